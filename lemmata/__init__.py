@@ -1,0 +1,1 @@
+"""Check claims about clustering."""

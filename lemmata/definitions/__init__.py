@@ -1,0 +1,1 @@
+"""The vocabulary. Each definition is written once, in the claim language."""

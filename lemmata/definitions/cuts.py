@@ -1,0 +1,88 @@
+"""Cuts, volumes and Laplacians of a weighted graph."""
+
+import numpy as np
+
+from lemmata.definitions.partitions import Block, Clustering, as_block, blocks, size, total
+from lemmata.harness.language.functions import diag, remembered, sqrt, where
+from lemmata.harness.language.values import Number, Operand, Proposition, number, proposition
+
+
+@remembered
+def degrees(W: Operand) -> Number:
+    """The total weight at each vertex."""
+    sums: Number = W.sum(1)
+    return sums
+
+
+def cut(W: Operand, A: Block, B: Block) -> Number:
+    """The total weight from the vertices of A to those of B.
+
+    >>> cut([[0, 2, 0], [2, 0, 3], [0, 3, 0]], [0, 1], [2])
+    3
+    """
+    if isinstance(A, Proposition) or isinstance(B, Proposition):
+        return total(total(W, A), B)
+    return number(W)[np.array(A, dtype=int)[:, None], np.array(B, dtype=int)].sum()
+
+
+def volume(W: Operand, A: Block) -> Number:
+    """The total degree of the vertices of A."""
+    return total(degrees(W), A)
+
+
+def boundary(W: Operand, A: Block) -> Number:
+    """The cut between A and the other vertices."""
+    return _boundary(W, as_block(A))
+
+
+@remembered
+def _boundary(W: Number, A: Block) -> Number:
+    if isinstance(A, Proposition):
+        return cut(W, A, ~A)
+    return cut(W, A, [vertex for vertex in range(len(W)) if vertex not in A])
+
+
+def ncut(W: Operand, C: Clustering) -> Number:
+    """The standard normalized cut: the sum over blocks A of cut(A, V∖A) / vol(A).
+
+    >>> ncut([[0, 2, 0], [2, 0, 3], [0, 3, 0]], [[0, 1], [2]])
+    10/7
+    """
+    W = number(W)
+    return number(sum(_unless_empty(A, _escape(W, A)) for A in blocks(C)))
+
+
+@remembered
+def _escape(W: Number, A: Block) -> Number:
+    return boundary(W, A) / volume(W, A)
+
+
+def rcut(W: Operand, C: Clustering) -> Number:
+    """The standard ratio cut: the sum over blocks A of cut(A, V∖A) / |A|."""
+    W = number(W)
+    return number(sum(_unless_empty(A, boundary(W, A) / size(A)) for A in blocks(C)))
+
+
+def _unless_empty(A: Block, term: Number) -> Operand:
+    return where(A.any(), term, 0) if isinstance(A, Proposition) else term
+
+
+def laplacian(W: Operand) -> Number:
+    """D − W, with D the diagonal matrix of degrees."""
+    return diag(degrees(W)) - W
+
+
+@remembered
+def normalized_laplacian(W: Operand) -> Number:
+    """I − D^(−1/2) W D^(−1/2). It is undefined if a vertex is isolated."""
+    scale = 1 / sqrt(degrees(W))
+    return np.eye(len(W), dtype=int) - scale[:, None] * scale * W  # type: ignore[no-any-return]
+
+
+def connected(W: Operand) -> Proposition:
+    """Every vertex can be reached from every other along edges of positive weight."""
+    W = number(W)
+    edge, reached = W > 0, proposition(np.arange(len(W)) == 0)
+    for _ in range(len(W) - 1):
+        reached = reached | (reached[:, None] & edge).any(0)
+    return reached.all()

@@ -1,0 +1,91 @@
+"""Centroids and the sum of squared errors."""
+
+from lemmata.definitions.partitions import (
+    Assignment,
+    Block,
+    Clustering,
+    as_block,
+    blocks,
+    pair_indices,
+    size,
+    total,
+)
+from lemmata.harness.language.functions import remembered, stack
+from lemmata.harness.language.values import Number, Operand, Proposition, number
+
+
+def centroid(X: Operand, block: Block) -> Number:
+    """The mean of a block's points.
+
+    >>> centroid([[0, 0], [1, 3], [9, 9]], [0, 1])
+    [1/2, 3/2]
+    """
+    return _centroid(X, as_block(block))
+
+
+@remembered
+def _centroid(X: Number, block: Block) -> Number:
+    if isinstance(block, tuple) and len(block) == 1:
+        return X[block[0]]
+    return total(X, block) / size(block)
+
+
+def centroids(X: Operand, C: Clustering) -> Number:
+    """One row for each block."""
+    X = number(X)
+    rows: Number = stack(centroid(X, block) for block in blocks(C))
+    return rows
+
+
+def sse(X: Operand, C: Clustering) -> Number:
+    """The sum over all points of the squared distance to their block's centroid.
+
+    Rebagliati, "Strict Monotonicity of Sum of Squares Error and Normalized Cut in the Lattice of
+    Clusterings", equation (1).
+
+    >>> sse([[0], [1], [5]], [[0, 1], [2]])
+    1/2
+    """
+    X = number(X)
+    return number(sum(_scatter(X, block) for block in blocks(C)))
+
+
+@remembered
+def _scatter(X: Number, block: Block) -> Operand:
+    if isinstance(block, tuple) and len(block) < 2:
+        return 0
+    return total(X, block, lambda points: (points - _centroid(X, block)) ** 2).sum()
+
+
+@remembered
+def squared_distances(X: Operand) -> Number:
+    """The matrix of squared Euclidean distances.
+
+    >>> squared_distances([[0, 0], [3, 4]])
+    [[0, 25], [25, 0]]
+    """
+    squares: Number = ((X[:, None] - X) ** 2).sum(2)
+    return squares
+
+
+def distinct(X: Operand) -> Proposition:
+    """No two rows are equal."""
+    return _rows_differ(number(X)).all()
+
+
+def _rows_differ(X: Number) -> Proposition:
+    first, second = pair_indices(len(X))
+    return (X[first] != X[second]).any(1)
+
+
+def proper(X: Operand, C: Clustering) -> Proposition:
+    """No two blocks share a centroid (Rebagliati, Definition 1). A single block is proper.
+
+    >>> proper([[-1], [0], [1]], [[0, 2], [1]])
+    False
+    """
+    differ = _rows_differ(centroids(X, C))
+    if isinstance(C, Assignment):
+        empty, (first, second) = ~C.member.any(1), pair_indices(len(C.member))
+        differ = differ | empty[first] | empty[second]
+    return differ.all()

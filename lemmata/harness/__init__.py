@@ -1,0 +1,1 @@
+"""Claims, arithmetics, engines and verdicts. Nothing here knows about clustering."""

@@ -1,0 +1,1 @@
+"""The arithmetics that a predicate runs in: batch proposes, exact decides."""

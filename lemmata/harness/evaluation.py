@@ -1,0 +1,174 @@
+"""Running a predicate, on a batch or on one exact case."""
+
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from hypothesis.errors import UnsatisfiedAssumption
+
+from lemmata.harness.arithmetic.base import Array, NeedsOneCase
+from lemmata.harness.arithmetic.batch import BATCH
+from lemmata.harness.arithmetic.exact import EXACT, undecided
+from lemmata.harness.claims import Claim
+from lemmata.harness.effort import METER
+from lemmata.harness.language.reading import as_mathematics
+from lemmata.harness.language.run import (
+    Indeterminate,
+    Run,
+    Unmet,
+    authors_line,
+    current,
+    is_authors,
+    place,
+)
+from lemmata.harness.language.values import Proposition, proposition
+from lemmata.harness.space import Cases
+
+UNDEFINED = Proposition(EXACT.truth(np.zeros(1)), EXACT)
+UNMET = -1000.0
+
+
+class OffTheBatchPath(Exception):
+    """The predicate must run one case at a time. The message names the line that demands it."""
+
+
+class PredicateError(Exception):
+    """The predicate failed on an exact case."""
+
+    def __init__(self, message: str, case: Cases, trace: str = "") -> None:
+        super().__init__(message)
+        self.case, self.trace = case, trace
+
+
+@dataclass
+class Outcome:
+    """What a run showed, lane by lane."""
+
+    premises: dict[str, Array]
+    """For each label: which lanes met this premise and all before it."""
+    covers: dict[str, Array]
+    met: Array
+    margin: Array
+    """Negative where the case is a witness, if `met`; else the first unmet premise's margin."""
+    score: Array
+    """Rises with each premise met, and then towards a witness."""
+    undecided: bool
+    left_for_floats: str | None
+
+    @property
+    def witnesses(self) -> Array:
+        return np.asarray(self.met & (self.margin < 0))
+
+
+@contextmanager
+def running(run: Run) -> Iterator[list[bool]]:
+    """Let the claim language report to `run`. Yields the notes of undecided signs."""
+    notes: list[bool] = []
+    run_token, notes_token = current.set(run), undecided.set(notes)
+    try:
+        with np.errstate(all="ignore"):
+            yield notes
+    finally:
+        current.reset(run_token)
+        undecided.reset(notes_token)
+
+
+def conclude(claim: Claim, values: dict[str, Any], run: Run) -> Proposition:
+    """The predicate's conclusion, in the arithmetic of the values. Call it inside `running(run)`."""
+    predicate = as_mathematics(claim.predicate, observed=True) if run.observe else claim.mathematics
+    try:
+        result = predicate(**values)
+    except (Unmet, Indeterminate):
+        return UNDEFINED
+    except UnsatisfiedAssumption:
+        run.premises.append(("hypothesis.assume", proposition(False)))
+        return UNDEFINED
+    except AssertionError as error:
+        *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+        if not is_authors(frame.f_code.co_filename):
+            raise
+        result = False
+    if result is None and not claim.asserts:
+        raise TypeError("the predicate returned nothing: end it with `return <proposition>`")
+    if (conclusion := proposition(True if result is None else result)).ndim:
+        raise TypeError("the predicate returned an array of propositions: use every() or some()")
+    if not isinstance(result, Proposition) and run.branches:
+        return _by_last_branches(conclusion, run.branches)
+    return conclusion
+
+
+def _by_last_branches(conclusion: Proposition, branches: list[float]) -> Proposition:
+    """A Python bool has no margin: borrow that of the comparisons which led to it."""
+    last = branches[-1]
+    streak = next((i for i, m in enumerate(reversed(branches)) if (m > 0) != (last > 0)), None)
+    closest = min(branches[-streak:] if streak else branches, key=abs)
+    borrowed = Proposition(np.array([closest], dtype=object), EXACT)
+    return borrowed if (closest > 0) == (conclusion.concrete() > 0) else ~borrowed
+
+
+def screen(claim: Claim, cases: Cases) -> Outcome:
+    """All lanes at once, in floats."""
+    run = Run(claim.waived)
+    METER.work += 40_000
+    with running(run) as notes:
+        try:
+            conclusion = conclude(claim, claim.space.values(cases, BATCH), run)
+        except (NeedsOneCase, Exception) as cause:
+            raise OffTheBatchPath(_line(cause)) from None
+    return _outcome(claim, run, conclusion, cases.lanes, bool(notes))
+
+
+def decide(claim: Claim, case: Cases, observe: Callable[..., None] | None = None) -> Outcome:
+    """One case, exactly."""
+    METER.work += 50_000
+    run = Run(claim.waived, observe)
+    while True:
+        with running(run) as notes:
+            try:
+                conclusion = conclude(claim, claim.space.values(case, EXACT), run)
+                return _outcome(claim, run, conclusion, 1, bool(notes))
+            except (Exception, SystemExit) as error:
+                if not run.gave_arrays:
+                    raise _failure(claim, case, error) from None
+        # A library could not work on exact numbers. It may on floats, though they confirm nothing.
+        run = Run(claim.waived, observe, arrays_as_floats=True)
+
+
+def in_domain(claim: Claim, case: Cases) -> bool:
+    return bool(claim.space.domain(claim.space.values(case, EXACT)))
+
+
+def _line(error: BaseException) -> str:
+    return authors_line(reversed(list(traceback.walk_tb(error.__traceback__))))
+
+
+def _failure(claim: Claim, case: Cases, error: BaseException) -> PredicateError:
+    frames = traceback.extract_tb(error.__traceback__)
+    first = next((i for i, frame in enumerate(frames) if is_authors(frame.filename)), len(frames))
+    line = _line(error) if first < len(frames) else place(claim.filename, claim.line)
+    cause = f"{type(error).__name__}: {error}"
+    trace = "".join(traceback.format_list(frames[first:])) + cause
+    return PredicateError(f"{cause} ({line})", case, trace)
+
+
+def _outcome(claim: Claim, run: Run, conclusion: Proposition, lanes: int, notes: bool) -> Outcome:
+    def margins(p: Proposition) -> Array:
+        floats = p.data.astype(float, copy=False)
+        return floats if len(floats) == lanes else floats.repeat(lanes)
+
+    margin = margins(conclusion) if claim.quantifier == "forall" else -margins(conclusion)
+    score, met, premises = -margin, np.ones(lanes, dtype=bool), {}
+    for position, (label, premise) in enumerate(run.premises):
+        shortfall = margins(premise)
+        if (fails := met & (shortfall <= 0)).any():
+            margin = np.where(fails, shortfall, margin)
+            progress = np.where(shortfall == 0, -1, shortfall / (1 + np.abs(shortfall)))
+            score = np.where(fails, UNMET + min(2 * position, 900) + progress, score)
+            met = met & ~fails
+        premises[label] = met
+    covers = {label: margins(p) for label, p in run.covers}
+    METER.work += (1 + len(run.premises)) * (8000 + 4 * lanes)
+    return Outcome(premises, covers, met, margin, score, notes, run.left_for_floats)

@@ -1,0 +1,185 @@
+"""What the harness needs from a kind of input.
+
+A case has a *shape* (n, dimensions, partitions, choices), which is plain data, and *entries*: the
+free numbers of its numeric inputs. `earlier` always maps the names of the inputs declared before
+this one to their shapes, entries or values.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from typing import Any, TypeAlias
+
+import numpy as np
+from hypothesis import reject
+from hypothesis import strategies as st
+from hypothesis.errors import InvalidArgument
+from numpy.random import Generator
+
+from lemmata.harness.arithmetic.base import Arithmetic, Array
+from lemmata.harness.language.values import Number, Operand
+
+Earlier: TypeAlias = Mapping[str, Any]
+Dimensions: TypeAlias = tuple[int, ...]
+Draw: TypeAlias = Any
+"""Hypothesis's `draw`: a strategy in, a value out."""
+
+SHARED_SIZE = st.shared(st.integers(2, 8), key="lemmata.n")
+
+
+class Impossible(Exception):
+    """No value of this input exists at this size, given the earlier inputs."""
+
+
+class Input(st.SearchStrategy[Any], ABC):
+    """A kind of input. It is a Hypothesis strategy too; those in one test share their size."""
+
+    kind: str
+    """What reports call it, and how they know to draw it."""
+    needs: tuple[str, ...] = ()
+    """The names of the inputs that it is built on."""
+    sized = True
+    """Whether it depends on n."""
+
+    def __init__(self, **arguments: Any) -> None:
+        super().__init__()
+        self.arguments = arguments
+
+    def __repr__(self) -> str:
+        return f"{self.kind}({', '.join(f'{k}={v!r}' for k, v in self.arguments.items())})"
+
+    def check(self, earlier: Mapping[str, "Input"]) -> None:
+        """Raise InvalidArgument if it is declared wrongly."""
+        for name in self.needs:
+            if name not in earlier or not self.builds_on(name, earlier[name]):
+                raise InvalidArgument(f"{self!r} needs a suitable input named {name} before it")
+
+    def builds_on(self, name: str, other: "Input") -> bool:
+        """Whether `other` could be the input that this one calls `name`."""
+        return False
+
+    @abstractmethod
+    def shapes(self, n: int, earlier: Earlier) -> Iterable[Any]:
+        """Every shape, simplest first."""
+
+    def random_shape(self, n: int, earlier: Earlier, rng: Generator) -> Any:
+        if not (shapes := list(self.shapes(n, earlier))):
+            raise Impossible
+        return shapes[rng.integers(len(shapes))]
+
+    @abstractmethod
+    def draw(self, draw: Draw, n: int, earlier: Earlier) -> Any:
+        """A value from Hypothesis's choices. Numbers come as a float array."""
+
+    def do_draw(self, data: Any) -> Any:
+        # A @given test does not tell its strategies their names, so parents are found by kind.
+        drawn: list[tuple[Input, Any]] = vars(data).setdefault("lemmata_inputs", [])
+        parents = {}
+        for name in self.needs:
+            candidates = [pair for pair in drawn if self.builds_on(name, pair[0])]
+            if len(candidates) != 1:
+                raise InvalidArgument(
+                    f"{self!r} cannot tell which earlier argument is {name}: "
+                    "name the inputs together, as in cases(C=partitions(), D=refinements('C'))"
+                )
+            parents[name] = candidates[0]
+        self.check({name: parent for name, (parent, _) in parents.items()})
+        earlier = {name: value for name, (_, value) in parents.items()}
+        try:
+            value = self.draw(data.draw, data.draw(SHARED_SIZE), earlier)
+        except Impossible:
+            reject()
+        drawn.append((self, value))
+        return value
+
+
+class Discrete(Input):
+    """An input with finitely many values at each size. Its shape is its value."""
+
+    @abstractmethod
+    def contains(self, value: Any, n: int, earlier: Earlier) -> bool: ...
+
+    @abstractmethod
+    def to_json(self, value: Any) -> Any: ...
+
+    @abstractmethod
+    def from_json(self, stored: Any) -> Any:
+        """Raises ValueError or TypeError if it is not a value of this kind."""
+
+    def take(self, value: Any, indices: Sequence[int]) -> Any:
+        """The value when point i of the new case is point `indices[i]` of the old."""
+        return value
+
+    def neighbour(self, value: Any, n: int, earlier: Earlier, rng: Generator) -> Any:
+        """A similar value. It need not be valid, and `value` may have stopped being so."""
+        return self.random_shape(n, earlier, rng)
+
+
+class Numeric(Input):
+    """An array of reals. Its shape is its dimensions; a batch of it is entries × lanes."""
+
+    levels: Sequence[float]
+    """Small values for an entry, simplest first."""
+    finite = False
+    """Whether the levels are all the values that there are."""
+    point_axes = 1
+    """How many of its leading axes run over the n points."""
+
+    def layout(self, dimensions: Dimensions) -> Array:
+        """Which entry stands at each position of the array; -1 for a fixed zero."""
+        return np.arange(np.prod(dimensions, dtype=int)).reshape(dimensions)
+
+    @abstractmethod
+    def domain(self, value: Number, earlier: Earlier) -> Operand:
+        """The proposition that this array, laid out rightly, is an input of this kind."""
+
+    @abstractmethod
+    def sample(self, dimensions: Dimensions, lanes: int, earlier: Earlier, rng: Generator) -> Array:
+        """Entries from one family of many, chosen at random."""
+
+    @abstractmethod
+    def move(
+        self, entries: Array, dimensions: Dimensions, earlier: Earlier, rng: Generator
+    ) -> None:
+        """Change each lane a little, in place."""
+
+    @abstractmethod
+    def repair(
+        self, entries: Array, dimensions: Dimensions, earlier: Earlier, rng: Generator
+    ) -> Array:
+        """Nearby entries that lie in the domain. It may work in place."""
+
+    def specimens(self, dimensions: Dimensions) -> Array | None:
+        """Entries that enumeration should try first."""
+        return None
+
+    def origin(self, entries: Array, dimensions: Dimensions) -> Array:
+        """The entries moved to a standard position, which a small witness probably has."""
+        return entries
+
+    def cloned(self, entries: Array, dimensions: Dimensions, rng: Generator) -> None:
+        """The last point has just been made as a copy of another: vary it, in place."""
+
+    def positions(self, dimensions: Dimensions) -> Array:
+        """Where each entry first stands in the flattened array."""
+        return _positions(self, dimensions)
+
+    def arranged(self, entries: Array, dimensions: Dimensions, arithmetic: Arithmetic) -> Number:
+        layout, lanes = self.layout(dimensions), entries.shape[-1]
+        if len(entries) == layout.size:
+            return Number(entries.reshape(*dimensions, lanes), arithmetic)
+        zero = arithmetic.constant(np.zeros(lanes, dtype=int))
+        array = entries[layout] if len(entries) else np.empty((*dimensions, lanes), zero.dtype)
+        array[layout < 0] = zero
+        return Number(array, arithmetic)
+
+    def entries(self, array: Array) -> Array:
+        """The inverse of `arranged`, for an array with a lane axis."""
+        entries: Array = array.reshape(-1, array.shape[-1])[self.positions(array.shape[:-1])]
+        return entries
+
+
+@cache
+def _positions(kind: Numeric, dimensions: Dimensions) -> Array:
+    entry, position = np.unique(kind.layout(dimensions), return_index=True)
+    return np.asarray(position[entry >= 0])

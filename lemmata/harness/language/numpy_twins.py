@@ -1,0 +1,169 @@
+"""NumPy's functions on Numbers, so that NumPy habits stay exact and on the batch path."""
+
+import operator
+from collections.abc import Callable
+from itertools import accumulate
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from lemmata.harness.language import functions
+from lemmata.harness.language.functions import concatenate, log, sqrt, stack, where
+from lemmata.harness.language.values import (
+    Axis,
+    Number,
+    Operand,
+    number,
+    numpy_twins,
+    proposition,
+)
+
+
+def _method(name: str) -> Callable[..., Any]:
+    return lambda x, *args, **options: getattr(number(x), name)(*args, **options)
+
+
+def _operator(operation: Callable[..., Any], convert: Callable[[Operand], Any]) -> Any:
+    return lambda *operands: operation(*map(convert, operands))
+
+
+def _norm(x: Operand, ord: Any = None, axis: Axis = None, keepdims: bool = False) -> Number:
+    x = number(x)
+    of_matrix = x.ndim == 2 and axis is None
+    if ord in (None, "fro") or (ord == 2 and not of_matrix):
+        return sqrt((x * x).sum(axis, keepdims=keepdims))
+    if ord == 2:
+        return sqrt(functions.eigenvalues(x.T @ x)[-1])
+    if ord not in (1, np.inf):
+        return number(np.linalg.norm(x.plain(), ord, axis, keepdims))
+    if of_matrix:
+        return abs(x).sum(0 if ord == 1 else 1).max()
+    return (abs(x).sum if ord == 1 else abs(x).max)(axis, keepdims=keepdims)
+
+
+def _variance(x: Operand, axis: Axis = None, ddof: int = 0) -> Number:
+    x = number(x)
+    squares = ((x - x.mean(axis, keepdims=True)) ** 2).sum(axis)
+    return squares / (x.size // squares.size - ddof)
+
+
+def _median(x: Operand, axis: int | None = None) -> Number:
+    x = number(x)
+    ordered = functions.sort(x.like(x.along(axis)), 0)
+    return (ordered[len(ordered) // 2] + ordered[(len(ordered) - 1) // 2]) / 2
+
+
+def _average(x: Operand, axis: int | None = None, weights: Operand = None) -> Number:
+    x = number(x)
+    if weights is None:
+        return x.mean(axis)
+    w = number(weights)
+    if w.ndim < x.ndim and axis is not None:
+        w = w.reshape([-1 if a == axis % x.ndim else 1 for a in range(x.ndim)])
+    return (x * w).sum(axis) / w.sum(axis)
+
+
+def _cumulative_sum(x: Operand, axis: int | None = None) -> Any:
+    x = number(x)
+    return stack(accumulate(x.like(x.along(axis))), axis or 0)
+
+
+def _differences(x: Operand, axis: int = -1) -> Any:
+    x = number(x)
+    entries = x.like(x.along(axis))
+    return stack(entries[1:] - entries[:-1], axis)
+
+
+def _product(x: Operand, axis: Axis = None) -> Any:
+    x = number(x)
+    return prod(x.like(x.along(axis)), start=number(1))
+
+
+def _triangle(keep: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda M, k=0: where(keep(np.ones(M.shape, dtype=bool), k), M, 0)
+
+
+def _pairwise(extreme: Callable[..., Number]) -> Callable[..., Number]:
+    return lambda a, b: extreme([number(a), number(b)], 0)
+
+
+def _close(a: Operand, b: Operand, rtol: float = 1e-5, atol: float = 1e-8) -> Any:
+    return abs(number(a) - b) <= atol + rtol * abs(number(b))
+
+
+def _fill_diagonal(M: Number, value: Operand) -> None:
+    M[np.diag_indices(len(M))] = value
+
+
+ON_NUMBERS = {
+    np.add: operator.add,
+    np.subtract: operator.sub,
+    np.multiply: operator.mul,
+    np.divide: operator.truediv,
+    np.power: operator.pow,
+    np.matmul: operator.matmul,
+    np.negative: operator.neg,
+    np.absolute: abs,
+    np.less: operator.lt,
+    np.less_equal: operator.le,
+    np.greater: operator.gt,
+    np.greater_equal: operator.ge,
+    np.equal: operator.eq,
+    np.not_equal: operator.ne,
+    np.square: lambda x: x * x,
+    np.sqrt: sqrt,
+    np.log: log,
+    np.log2: lambda x: log(x) / log(2),
+    np.log10: lambda x: log(x) / log(10),
+    np.hypot: lambda x, y: sqrt(x * x + y * y),
+    np.sign: lambda x: where(x > 0, 1, where(x < 0, -1, 0)),
+    np.dot: lambda a, b: a @ b if a.ndim and b.ndim else a * b,
+    np.outer: lambda a, b: a.ravel()[:, None] * b.ravel(),
+    np.array_equal: lambda a, b: a.shape == b.shape and (a == b).all(),
+}
+ON_PROPOSITIONS = {
+    np.logical_and: operator.and_,
+    np.bitwise_and: operator.and_,
+    np.logical_or: operator.or_,
+    np.bitwise_or: operator.or_,
+    np.logical_not: operator.invert,
+    np.invert: operator.invert,
+}
+METHODS = ("sum", "mean", "min", "max", "trace", "diagonal", "ravel", "reshape", "copy")
+
+
+def register() -> None:
+    numpy_twins.update({f: _operator(twin, number) for f, twin in ON_NUMBERS.items()})
+    numpy_twins.update({f: _operator(twin, proposition) for f, twin in ON_PROPOSITIONS.items()})
+    numpy_twins.update({getattr(np, name): _method(name) for name in METHODS})
+    for name in ("stack", "concatenate", "diag", "argmin", "argmax", "sort"):
+        numpy_twins[getattr(np, name)] = getattr(functions, name)
+    numpy_twins.update(
+        {
+            np.all: functions.every,
+            np.any: functions.some,
+            np.count_nonzero: lambda p, axis=None: functions.count(number(p) != 0, axis),
+            np.where: lambda p, *options: where(p, *options) if options else np.where(p.plain()),
+            np.transpose: lambda x, axes=(): x.transpose(*axes),
+            np.vstack: lambda xs: concatenate(x if np.ndim(x) > 1 else stack([x]) for x in xs),
+            np.minimum: _pairwise(functions.minimum),
+            np.maximum: _pairwise(functions.maximum),
+            np.linalg.norm: _norm,
+            np.linalg.eigvalsh: functions.eigenvalues,
+            np.var: _variance,
+            np.std: lambda *args, **options: sqrt(_variance(*args, **options)),
+            np.median: _median,
+            np.average: _average,
+            np.cumsum: _cumulative_sum,
+            np.diff: _differences,
+            np.prod: _product,
+            np.triu: _triangle(np.triu),
+            np.tril: _triangle(np.tril),
+            np.isclose: _close,
+            np.allclose: lambda *args, **options: _close(*args, **options).all(),
+            np.fill_diagonal: _fill_diagonal,
+            np.zeros_like: lambda x, dtype=None: number(np.zeros(x.shape, dtype=int)),
+            np.ones_like: lambda x, dtype=None: number(np.ones(x.shape, dtype=int)),
+        }
+    )

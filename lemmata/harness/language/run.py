@@ -1,0 +1,73 @@
+"""What one run of a predicate has stated and done so far."""
+
+import sys
+import sysconfig
+import traceback
+from collections.abc import Callable, Iterable
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from types import FrameType
+from typing import Any
+
+LIBRARIES = (
+    *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
+    str(Path(__file__).parents[2]),
+    "<frozen",
+)
+claim_files: set[str] = set()
+
+
+class Unmet(BaseException):
+    """No case of this run meets the premises, so the rest of the predicate need not run."""
+
+
+class Indeterminate(BaseException):
+    """The predicate branched on something that is neither true nor false."""
+
+
+@dataclass
+class Run:
+    waived: frozenset[str] = frozenset()
+    """Labels of premises to ignore."""
+    observe: Callable[[str, int, str, Any], None] | None = None
+    """Told the kind, line, source text and value of each step of the predicate."""
+    arrays_as_floats: bool = False
+    premises: list[tuple[str, Any]] = field(default_factory=list)
+    covers: list[tuple[str, Any]] = field(default_factory=list)
+    branches: list[float] = field(default_factory=list)
+    gave_arrays: bool = False
+    left_for_floats: str | None = None
+
+
+current: ContextVar[Run | None] = ContextVar("current", default=None)
+
+
+def is_authors(filename: str) -> bool:
+    """Whether this file is a claim author's, not a library's."""
+    return filename in claim_files or not _in_library(filename)
+
+
+@cache
+def _in_library(filename: str) -> bool:
+    return filename.startswith(LIBRARIES) or "site-packages" in Path(filename).parts
+
+
+def authors_line(frames: Iterable[tuple[FrameType, int]]) -> str:
+    """The first of these frames that is the author's, as `file:line: text`."""
+    for frame, line in frames:
+        if is_authors(filename := frame.f_code.co_filename):
+            return place(filename, line)
+    return "an unknown line"
+
+
+def place(filename: str, line: int) -> str:
+    text = traceback.FrameSummary(filename, line, "").line
+    return f"{Path(filename).name}:{line}" + (f": {text}" if text else "")
+
+
+def leave_for_floats() -> None:
+    """From here on, the run's result rests on rounding and can confirm nothing."""
+    if (run := current.get()) and not run.left_for_floats:
+        run.left_for_floats = authors_line(traceback.walk_stack(sys._getframe()))

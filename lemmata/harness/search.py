@@ -1,0 +1,205 @@
+"""The loop that every engine feeds: screen in floats, decide exactly, count."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from lemmata.harness.arithmetic.base import TIE, Array
+from lemmata.harness.claims import Claim
+from lemmata.harness.effort import METER, Budget
+from lemmata.harness.evaluation import OffTheBatchPath, Outcome, decide, in_domain, screen
+from lemmata.harness.evidence import EXACT_FLOOR, Evidence, Json, Tally
+from lemmata.harness.repeats import Seen, fingerprints
+from lemmata.harness.space import Cases
+
+MAX_LANES = 4096
+ONE_CASE_LANES = 4
+BATCH_OVERHEAD = 250_000
+STEP_OVERHEAD = 3000
+LONGEST_BATCH = 40e6
+
+# The most of all work that may go to exact checks: of routine cases, and of likely witnesses.
+ROUTINE_SHARE = 0.08
+URGENT_SHARE = 0.6
+
+
+class Found(BaseException):
+    """A witness is confirmed, so the engine can stop."""
+
+    def __init__(self, case: Cases) -> None:
+        self.case = case
+
+
+@dataclass
+class Search:
+    claim: Claim
+    budget: Budget
+    rng: np.random.Generator
+    sizes: list[int]
+    stored: list[Json] = field(default_factory=list)
+    """Witnesses from earlier runs, of this claim and of others."""
+    leads: dict[int, tuple[float, Cases]] = field(default_factory=dict)
+    """The nearest miss at each size, with its score."""
+    evidence: Evidence = field(default_factory=Evidence)
+
+    def __post_init__(self) -> None:
+        self.space = self.claim.space
+        self.seen = Seen()
+        self.exact_scores: dict[int, float] = {}
+        self.novelty = dict.fromkeys(self.sizes, 1.0)
+        self.costs: dict[int, tuple[float, float]] = {}
+        self.started, self.exact_work = METER.work, 0.0
+
+    @property
+    def batched(self) -> bool:
+        return bool(self.space.numeric) and not self.evidence.one_case
+
+    def lanes(self, n: int, load: float) -> int:
+        """How many lanes make a batch's arithmetic cost `load` times its fixed overhead."""
+        if not self.batched:
+            return ONE_CASE_LANES if self.space.numeric else 1
+        if n not in self.costs:
+            return 16
+        overhead, per_lane = self.costs[n]
+        return int(np.clip(min(load * overhead, LONGEST_BATCH) / per_lane, 8, MAX_LANES))
+
+    def attempt(self, cases: Cases) -> Array:
+        """Try these cases, and return each one's score. Raises Found at a witness."""
+        self.budget.check()
+        if self.batched:
+            try:
+                return self._attempt_batch(cases)
+            except OffTheBatchPath as line:
+                self.evidence.one_case = str(line)
+        scores = np.full(cases.lanes, -np.inf)
+        for lane in range(min(cases.lanes, 4 * ONE_CASE_LANES)):
+            self.budget.check()
+            scores[lane] = self.attempt_exactly(cases.exact(lane))
+        return scores
+
+    def _attempt_batch(self, cases: Cases) -> Array:
+        work, steps = METER.work, METER.steps
+        outcome = screen(self.claim, cases)
+        overhead = (METER.steps - steps) * STEP_OVERHEAD
+        per_lane = max(0, METER.work - work - overhead - 60_000) / cases.lanes + 10 * cases.width
+        dearest = 0.9 * self.costs.get(cases.n, (0, 0))[1]
+        self.costs[cases.n] = BATCH_OVERHEAD + overhead, max(per_lane, dearest, 1)
+
+        fresh = self.seen.fresh(fingerprints(cases))
+        self._note_novelty(cases.n, float(np.count_nonzero(fresh)) / len(fresh))
+        alarms = outcome.witnesses
+        scores = np.where(alarms | (outcome.met & (outcome.margin == 0)), -np.inf, outcome.score)
+        try:
+            for lane in self._worth_deciding(cases, outcome, fresh):
+                fresh[lane] = False
+                scores[lane] = self.attempt_exactly(cases.exact(lane), outcome, lane)
+            self.evidence.unchecked += int(np.count_nonzero(alarms & fresh))
+        finally:
+            self._count(self.evidence.screened, cases, outcome, fresh & ~alarms)
+        return scores
+
+    def _worth_deciding(self, cases: Cases, outcome: Outcome, fresh: Array) -> list[int]:
+        """Likely witnesses and unconfirmed kinds of case; and, routinely, ties and any lane at all.
+
+        Floats cannot see a violation that hides in a tie, a cancellation or a branch not taken.
+        """
+        share = self.exact_work / (METER.work - self.started)
+        routine, urgent = share < ROUTINE_SHARE, share < URGENT_SHARE
+        chosen: list[int] = []
+
+        def choose(among: Array) -> None:
+            if len(lanes := np.flatnonzero(among & fresh)):
+                chosen.append(int(lanes[self.rng.integers(len(lanes))]))
+
+        if (alarms := outcome.witnesses).any():
+            clear = alarms & (outcome.margin < -1e-6)
+            if urgent or not self.evidence.unchecked:
+                choose(clear)
+                choose(alarms & _small_integers(cases))
+                fresh_clear = np.where(clear, outcome.margin, 0)
+                chosen += [int(fresh_clear.argmin())] if clear.any() else []
+            if routine or not self.evidence.unchecked:
+                choose(alarms)
+        for label, margins in outcome.covers.items():
+            if urgent and not self.evidence.exact.covers[label]:
+                choose(outcome.met & (margins > 0))
+        if urgent and self.evidence.exact.met.total() < EXACT_FLOOR:
+            choose(outcome.met)
+        if routine:
+            choose(np.abs(outcome.margin) < TIE)
+            choose(outcome.met if self.rng.random() < 0.7 else fresh)
+        return list(dict.fromkeys(chosen))
+
+    def attempt_exactly(self, case: Cases, floats: Outcome | None = None, lane: int = 0) -> float:
+        """Decide one exact case, and return its score. Raises Found if it is a witness."""
+        key = hash((int(fingerprints(case)[0]), *(str(e.tolist()) for e in case.entries.values())))
+        if floats is None:
+            self._note_novelty(case.n, float(key not in self.exact_scores))
+        if key in self.exact_scores:
+            return self.exact_scores[key]
+        work = METER.work
+        outcome = decide(self.claim, case)
+        self.exact_work += METER.work - work
+        evidence, score = self.evidence, float(outcome.score[0])
+        evidence.left_for_floats = evidence.left_for_floats or outcome.left_for_floats
+        unsettled = outcome.undecided and outcome.margin[0] == 0
+        seems_to_fail = outcome.witnesses[0] or (unsettled and floats and floats.witnesses[lane])
+        if seems_to_fail and not in_domain(self.claim, case):
+            return -np.inf
+        if seems_to_fail or (outcome.met[0] and outcome.margin[0] == 0):
+            score = -np.inf
+        evidence.misjudged += bool(floats and floats.met[lane] and not outcome.met[0])
+        new = floats is not None or self.seen.fresh(fingerprints(case))[0] or not self.batched
+        self._count(evidence.exact, case, outcome, np.array([True]))
+        if not new and outcome.met[0] and evidence.screened.met[case.n]:
+            evidence.screened.met[case.n] -= 1
+        if seems_to_fail and not (unsettled or outcome.left_for_floats):
+            raise Found(case)
+        if seems_to_fail:
+            self._suspect(case, outcome)
+        if len(self.exact_scores) > 1_000_000:
+            self.exact_scores.clear()
+        self.exact_scores[key] = score
+        return score
+
+    def _suspect(self, case: Cases, outcome: Outcome) -> None:
+        if self.evidence.suspect is None or case.n < self.evidence.suspect["n"]:
+            reason = (
+                f"seems to fail, but the predicate leaves for floats at {outcome.left_for_floats}"
+                if outcome.left_for_floats
+                else "seems to fail, but a comparison is too close to decide exactly"
+            )
+            inputs = self.space.to_json(case)
+            self.evidence.suspect = {"n": case.n, "inputs": inputs, "reason": reason}
+
+    def _note_novelty(self, n: int, share: float) -> None:
+        self.novelty[n] = 0.9 * self.novelty.get(n, 1) + 0.1 * share
+
+    def _count(self, tally: Tally, cases: Cases, outcome: Outcome, lanes: Array) -> None:
+        def among(which: Array) -> int:
+            return int(np.count_nonzero(which & lanes))
+
+        n, margin = cases.n, outcome.margin
+        defined = margin != 0
+        tally.evaluated[n] += among(lanes)
+        tally.met[n] += among(met := outcome.met & defined)
+        (tally.undecided if outcome.undecided else tally.undefined)[n] += among(~defined)
+        for label, meets in outcome.premises.items():
+            tally.premises[label] += among(meets)
+        for label, margins in outcome.covers.items():
+            tally.covers[label] += among(met & (margins > 0))
+        tally.ties[n] += among(met & (tied := np.abs(margin) < TIE))
+        METER.work += 30_000 + 5 * len(lanes)
+
+        standing = np.where(lanes & ~tied & ~outcome.witnesses, outcome.score, -np.inf)
+        best = int(standing.argmax())
+        if standing[best] > self.leads.get(n, (-np.inf,))[0]:
+            self.leads[n] = float(standing[best]), cases.pick([best])
+            if met[best]:
+                self.evidence.margins[n] = float(margin[best])
+
+
+def _small_integers(cases: Cases) -> Array:
+    """The lanes on which floats seldom mistake a tie."""
+    entries = np.concatenate(list(cases.entries.values()))
+    return np.asarray((entries == np.clip(np.rint(entries), -64, 64)).all(axis=0))

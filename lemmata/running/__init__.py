@@ -1,0 +1,1 @@
+"""Finding claims and running many of them, in worker processes."""

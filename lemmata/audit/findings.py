@@ -67,11 +67,11 @@ def examine(
     notes = list(dataset.notes)
     with stage(progress, "Spectrum and chain"):
         objective = objective_of(dataset)
-        points = np.ascontiguousarray(space.principal[0][:, :_MAX_COORDINATES])
+        points = np.ascontiguousarray(space.principal.coordinates[:, :_MAX_COORDINATES])
         links = chain(objective, points, assignment, max_k, chain_rng)
-    if space.principal[0].shape[1] > _MAX_COORDINATES:
+    if space.principal.coordinates.shape[1] > _MAX_COORDINATES:
         notes.append(f"k-means sees only the first {_MAX_COORDINATES} principal coordinates.")
-    distinct = len(np.unique(space.floats, axis=0))
+    distinct = len(set(map(tuple, space.units.tolist())))
     if distinct < space.n:
         notes.append(f"Only {distinct:,} of the {space.n:,} points are distinct. Each copy counts.")
     max_k = min(max_k, distinct - 1)
@@ -110,16 +110,16 @@ def _with_labels(
         surveyed = survey(dataset.names, space, clustering, advance)
     with stage(progress, "Ordering and attraction") as advance:
         ordering, attraction = strict_ordering(surveyed, advance), average_attraction(surveyed)
-    linkages = {}
+    ordered, linkages = ordering.holds is True, {}
     for name in linkage_names(surveyed):
         with stage(progress, f"{name.capitalize()} linkage") as advance:
-            linkages[name] = recovery(surveyed, name, ordering.holds, advance)
+            linkages[name] = recovery(surveyed, name, ordered, advance)
     with stage(progress, "Strong stability") as advance:
         # Where average linkage goes wrong, the part that strays violates strong stability.
         stray = linkages["average"].stray_part
         hint = np.array(stray) if stray else None
-        stability = strong_stability(surveyed, ordering.holds, hint, advance)
-    if stability.holds and not ordering.holds:
+        stability = strong_stability(surveyed, ordered, hint, advance)
+    if stability.holds and not ordered:
         linkages["average"] = guaranteed("strong stability")
     value = float(objective.value(clustering.assignment))
     return replace(

@@ -32,8 +32,9 @@ def subtract(left: RootSum, right: RootSum, budget: Budget) -> Fraction:
     bits = 256
     while terms:
         budget.spend(len(terms))
-        scaled = sum(c * isqrt(radicand << 2 * bits) for radicand, c in terms.items())
-        if abs(scaled) > 2**64 * sum(abs(c) for c in terms.values()):
+        scaled = sum(c * isqrt(r << 2 * bits) for r, c in terms.items())
+        rounding = sum(abs(c) for c in terms.values())
+        if not -rounding <= Fraction(scaled, 2**64) <= rounding:
             return Fraction(scaled, 2**bits)
         terms = _collect(terms, budget)
         bits *= 2

@@ -100,7 +100,8 @@ def audit(
         raise typer.Exit(2) from error
 
     clusters = f" in {findings.k} clusters" if findings.k else ", no labels"
-    typer.echo(f"{findings.source}: {findings.n:,} points{clusters}")
+    things = "nodes" if findings.kind == "graph" else "points"
+    typer.echo(f"{findings.source}: {findings.n:,} {things}{clusters}")
     for note in findings.notes:
         typer.echo(f"Note: {note}")
     typer.echo()

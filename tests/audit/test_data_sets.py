@@ -56,6 +56,12 @@ def test_the_chain_falls_through_the_labels_within_the_bounds(quick_audit, iris_
     assert all(link.lower_bound < link.value < link.upper_bound for link in chain[1:])
 
 
+def test_rounding_does_not_lift_the_lower_bound_above_the_value(quick_audit):
+    X = np.random.default_rng(0).integers(9, size=(12, 4)).astype(object)
+    X[:6] += np.array([1, 2, 3, 5], dtype=object) * 10**22
+    assert all(link.lower_bound <= link.value for link in quick_audit(X, np.arange(12) // 6).chain)
+
+
 def test_karate_club(quick_audit):
     graph = nx.karate_club_graph()
     found = quick_audit(graph, "club")

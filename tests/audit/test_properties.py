@@ -152,6 +152,22 @@ def test_attraction_sees_a_tie_between_sums_of_roots(quick_audit):
     assert found.average_attraction.holds is False
 
 
+def test_detail_that_floats_lose_is_still_decided(quick_audit):
+    # Rounded, the last four points coincide.
+    x = [0, 1, 10**20, 10**20 + 1, 10**20 + 5, 10**20 + 6]
+    found = quick_audit([[str(value)] for value in x], list("aabbcc"))
+    assert (found.strictly_ordered_points, found.sse, found.attraction_gamma) == (6, 1.5, 4)
+    assert {recovery.recovers for recovery in found.linkages.values()} == {"yes"}
+
+
+def test_a_spent_budget_leaves_ties_undecided(quick_audit, monkeypatch):
+    monkeypatch.setattr(Budget, "_OVERHEAD", 10**9)
+    found = quick_audit([0.1, 0.2, 0.3], list("aab"))
+    assert (found.strict_ordering.holds, found.strict_ordering.undecided_points) == (None, 1)
+    assert found.strong_stability.holds is None
+    assert {recovery.recovers for recovery in found.linkages.values()} == {"undecided"}
+
+
 def test_sums_of_roots_are_told_apart_beyond_floats():
     n = 10**40
     outer, inner = {n - 1: Fraction(1), n + 1: Fraction(1)}, {n: Fraction(2)}

@@ -34,7 +34,7 @@ def average_attraction(survey: Survey) -> Attraction:
     own = survey.averages[own_cell]
     gaps = survey.averages - own[:, None]
     gaps[own_cell] = np.inf
-    unsure = abs(gaps) <= space.error
+    unsure = abs(gaps) <= space.average_error
     budget = Budget()
     for point, other in np.argwhere(unsure):
         block = clustering.blocks[clustering.assignment[point]]

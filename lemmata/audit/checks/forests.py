@@ -127,11 +127,15 @@ class Complete(_Tabulated):
         return np.asarray(np.maximum(self._table[a], self._table[b]))
 
     def _exact_cost(self, a: int, b: int, budget: Budget) -> RootSum:
-        squares = self.space.exact_average(self.members[a], self.members[b], budget)
-        return {1: Fraction(max(squares))}
+        squares = self.space.exact_squares(self.members[a], self.members[b], budget)
+        return {1: Fraction(int(squares.max()))}
 
 
 class Average(_Tabulated):
+    def __init__(self, survey: Survey) -> None:
+        super().__init__(survey)
+        self.error = self.space.average_error
+
     def _combine(self, a: int, b: int) -> Floats:
         return np.asarray(np.average(self._table[[a, b]], axis=0, weights=self.sizes[[a, b]]))
 

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 import numpy as np
 
+from lemmata.audit.budget import Budget, OutOfBudget
 from lemmata.audit.checks.agglomeration import run_linkage
 from lemmata.audit.checks.forests import Average, Centroid, Complete, Forest, Ward
 from lemmata.audit.checks.single import broken_cluster
@@ -41,6 +42,9 @@ class Recovery:
     """The positions of a part of one cluster that was merged with outside points."""
 
 
+_TOO_CLOSE = Recovery(Recovers.UNDECIDED, "too many near-ties to settle exactly")
+
+
 def linkage_names(survey: Survey) -> list[str]:
     means = ["centroid", "ward"] if isinstance(survey.space, Points) else []
     return ["single", "complete", "average", *means]
@@ -54,7 +58,10 @@ def recovery(survey: Survey, name: str, strictly_ordered: bool, advance: Advance
     if strictly_ordered and name in ("single", "complete", "average"):
         return guaranteed("strict ordering")
     if name == "single":
-        return _single(survey)
+        try:
+            return _single(survey, Budget())
+        except OutOfBudget:
+            return _TOO_CLOSE
     linkage = _FORESTS[name]
     if linkage.reducible and (found := _close_strangers(survey)):
         return found
@@ -64,7 +71,7 @@ def recovery(survey: Survey, name: str, strictly_ordered: bool, advance: Advance
     runs = run_linkage(survey, linkage, advance)
     if runs.wrong_merge is None:
         if not runs.recovered:
-            return Recovery(Recovers.UNDECIDED, "too many near-ties to settle exactly")
+            return _TOO_CLOSE
         verdict = Recovers.YES if runs.exhaustive else Recovers.YES_SO_FAR
         return Recovery(verdict, "it completes each cluster before merging it with another")
     verdict = Recovers.NO if runs.exhaustive else Recovers.NO_SO_FAR
@@ -79,11 +86,11 @@ def recovery(survey: Survey, name: str, strictly_ordered: bool, advance: Advance
     )
 
 
-def _single(survey: Survey) -> Recovery:
+def _single(survey: Survey, budget: Budget) -> Recovery:
     labels = survey.clustering.labels
-    if (tied := broken_cluster(survey, ties_break=True)) is None:
+    if (tied := broken_cluster(survey, budget, ties_break=True)) is None:
         return Recovery(Recovers.YES, "each cluster is connected by steps shorter than any way out")
-    if (broken := broken_cluster(survey, ties_break=False)) is None:
+    if (broken := broken_cluster(survey, budget, ties_break=False)) is None:
         return Recovery(
             Recovers.DEPENDS, f"cluster {labels[tied]} needs a step as long as a way out"
         )

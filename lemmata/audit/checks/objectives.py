@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse.csgraph import laplacian
 
 from lemmata.audit.dataset import Clustering, Dataset, Edges, blocks_of
-from lemmata.audit.spaces import Points, Space
+from lemmata.audit.spaces import Points, Space, rounding_error
 from lemmata.audit.types import Floats, Indices, Integers
 
 
@@ -17,6 +17,7 @@ class Objective(ABC):
     name: str
     spectrum: Floats
     """n − 1 eigenvalues, rising. The objective is the trace of their matrix on a subspace."""
+    errors: Floats
 
     def __init__(self) -> None:
         self._shares: dict[bytes, Fraction] = {}
@@ -39,9 +40,10 @@ class Objective(ABC):
         return total
 
     def bounds(self, k: int) -> tuple[float, float]:
-        """What interlacing allows any clustering into k."""
-        rank = self.rank(k)
-        return max(0.0, float(self.spectrum[:rank].sum())), float(self.spectrum[::-1][:rank].sum())
+        """What interlacing allows any clustering into k, widened by the eigenvalues' rounding."""
+        lower = (self.spectrum - self.errors)[: self.rank(k)].sum()
+        upper = (self.spectrum + self.errors)[::-1][: self.rank(k)].sum()
+        return max(0.0, float(lower)), float(upper)
 
 
 class SumOfSquares(Objective):
@@ -52,7 +54,8 @@ class SumOfSquares(Objective):
     def __init__(self, space: Space) -> None:
         super().__init__()
         self._space = space
-        self.spectrum = space.principal[1][::-1]
+        self.spectrum = space.principal.eigenvalues[::-1]
+        self.errors = space.principal.errors[::-1]
 
     @cached_property
     def _squares(self) -> Integers:
@@ -81,6 +84,7 @@ class NormalizedCut(Objective):
         weights = np.zeros((n, n))
         weights[edges.sources, edges.targets] = edges.weights / edges.weights.max()
         self.spectrum = np.linalg.eigvalsh(laplacian(weights + weights.T, normed=True))[1:]
+        self.errors = np.full(n - 1, rounding_error(n, 2))
 
     def share(self, block: Indices) -> Fraction:
         edges = self._edges

@@ -1,11 +1,15 @@
 """Strict ordering: each point is nearer to all of its own cluster than to any other point."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
-from lemmata.audit.checks.survey import LISTED, Survey, exact_extreme
+from lemmata.audit.budget import Budget, OutOfBudget
+from lemmata.audit.checks.survey import LISTED, Survey, exact_extremes
 from lemmata.audit.types import Advance
+
+_UNITS = 10_000_000  # more than other checks get, because every point needs its own answer
 
 
 @dataclass(frozen=True)
@@ -19,8 +23,9 @@ class Disorder:
 
 @dataclass(frozen=True)
 class Ordering:
-    holds: bool
+    holds: bool | None
     ordered_points: int
+    undecided_points: int
     ordered_by_cluster: list[int]
     ties: int
     """Points that fail only because the two distances are equal."""
@@ -34,20 +39,24 @@ def strict_ordering(survey: Survey, advance: Advance) -> Ordering:
     inside, outside = survey.farthest_friend, survey.nearest_stranger
     friends, strangers = inside.point.copy(), outside.point.copy()
     margins = outside.distance - inside.distance
-    signs = np.sign(margins)
-    close_calls = np.flatnonzero(abs(margins) <= space.error).tolist()
-    for done, point in enumerate(close_calls):
-        cluster = clustering.assignment[point]
-        own, others = clustering.blocks[cluster], clustering.outside(cluster)
-        friends[point], farthest = exact_extreme(space, point, own, farthest=True)
-        strangers[point], nearest = exact_extreme(space, point, others, farthest=False)
-        signs[point] = (nearest > farthest) - (nearest < farthest)
-        advance(done / len(close_calls))
+    signs = np.where(abs(margins) > space.error, np.sign(margins), np.nan)
+    budget = Budget(_UNITS)
+    with suppress(OutOfBudget):
+        for cluster, block in enumerate(clustering.blocks):
+            close = block[np.isnan(signs[block])]
+            far = exact_extremes(space, close, block, budget, farthest=True)
+            near = exact_extremes(space, close, clustering.outside(cluster), budget, farthest=False)
+            for point in close:
+                (friends[point], farthest), (strangers[point], nearest) = next(far), next(near)
+                signs[point] = (nearest > farthest) - (nearest < farthest)
+            advance((cluster + 1) / len(clustering.blocks))
 
     offenders = [int(point) for point in margins.argsort(kind="stable") if signs[point] <= 0]
+    undecided = int(np.isnan(signs).sum())
     return Ordering(
-        holds=not offenders,
-        ordered_points=space.n - len(offenders),
+        holds=None if undecided and not offenders else not offenders,
+        ordered_points=int((signs > 0).sum()),
+        undecided_points=undecided,
         ordered_by_cluster=[int((signs[block] > 0).sum()) for block in clustering.blocks],
         ties=int((signs == 0).sum()),
         worst=[

@@ -54,7 +54,9 @@ def strong_stability(
     try:
         for subset in chain(singles, [] if hint is None else [hint], searched()):
             if violation := _violation(survey, subset, budget):
-                return Stability(False, "a violation was found", violation)
+                part = f"a part of cluster {violation.cluster}"
+                reason = f"{part} is no nearer to the rest of it than to {violation.stranger}"
+                return Stability(False, reason, violation)
     except OutOfBudget:
         return Stability(None, "too many near-ties to settle exactly")
     if any(len(block) > largest for block in unbounded):
@@ -69,7 +71,7 @@ def _violation(survey: Survey, subset: Indices, budget: Budget) -> Violation | N
     rest, strangers = np.setdiff1d(clustering.blocks[cluster], subset), clustering.outside(cluster)
     to_rest = space.average(subset, rest)
     to_strangers = np.concatenate([d.mean(axis=1) for _, d in space.strips(strangers, subset)])
-    close = np.flatnonzero(to_strangers <= to_rest + space.error)
+    close = np.flatnonzero(to_strangers <= to_rest + space.average_error)
     for i in close[to_strangers[close].argsort(kind="stable")]:
         if space.margin(subset, rest, strangers[[i]], budget) <= 0:
             return Violation(
@@ -96,10 +98,10 @@ def _holds_by_bound(survey: Survey, block: Indices) -> bool:
     nearest = survey.nearest_stranger.distance[block]
     sums, worst_first = _sums_inside(survey, block), np.sort(farthest - nearest)[::-1]
     for size in range(1, len(block)):
-        if worst_first[:size].mean() < -survey.space.error:
+        if worst_first[:size].mean() < -survey.space.average_error:
             return True  # and a larger subset only lowers that mean
         excess = np.minimum(farthest, sums / (len(block) - size)) - nearest
-        if np.partition(excess, -size)[-size:].mean() >= -survey.space.error:
+        if np.partition(excess, -size)[-size:].mean() >= -survey.space.average_error:
             return False
     return True
 
@@ -121,7 +123,7 @@ def _enumerate(survey: Survey, block: Indices) -> Iterator[Indices]:
         sizes = chosen.sum(axis=1)
         to_rest = (chosen @ inside * (1 - chosen)).sum(axis=1) / (len(block) - sizes)
         margins = ((chosen @ outside).min(axis=1) - to_rest) / sizes
-        close = np.flatnonzero(margins <= space.error)
+        close = np.flatnonzero(margins <= space.average_error)
         for i in close[margins[close].argsort(kind="stable")]:
             yield block[chosen[i] > 0]
 
@@ -140,6 +142,6 @@ def _sweep(survey: Survey, block: Indices) -> Iterator[Indices]:
             to_earlier.extend(np.tril(distances, len(to_earlier)).sum(axis=1))
         cuts = np.cumsum(sums[order] - 2 * np.array(to_earlier))[:-1]
         margins = (np.cumsum(to_stranger[order])[:-1] - cuts / (len(block) - sizes)) / sizes
-        if margins.min() <= space.error:
+        if margins.min() <= space.average_error:
             yield block[order[: margins.argmin() + 1]]
     yield np.delete(block, sums.argmax())

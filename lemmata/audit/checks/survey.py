@@ -1,9 +1,11 @@
 """One pass over all distances, keeping the few numbers a point that the checks need."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
+from lemmata.audit.budget import Budget
 from lemmata.audit.dataset import Clustering
 from lemmata.audit.spaces import Space
 from lemmata.audit.types import Advance, Floats, Indices
@@ -66,11 +68,14 @@ def _record(
     found.distance[rows] = distances[np.arange(len(rows)), chosen]
 
 
-def exact_extreme(space: Space, point: int, among: Indices, *, farthest: bool) -> tuple[int, int]:
-    """The truly nearest or farthest of some points, and its exact squared distance."""
-    row, sign = np.array([point]), -1 if farthest else 1
-    distances = sign * space.distances(row, among)[0]
-    close = among[distances <= distances.min() + space.error]
-    squares = space.exact_squares(row, close)[0]
-    best = (sign * squares).argmin()
-    return int(close[best]), int(squares[best])
+def exact_extremes(
+    space: Space, points: Indices, among: Indices, budget: Budget, *, farthest: bool
+) -> Iterator[tuple[int, int]]:
+    """For each point, the truly nearest or farthest of some others, and its exact square."""
+    sign = -1 if farthest else 1
+    for rows, strip in space.strips(points, among):
+        for point, distances in zip(rows, sign * strip, strict=True):
+            close = among[distances <= distances.min() + space.error]
+            squares = space.exact_squares(np.array([point]), close, budget)[0]
+            best = (sign * squares).argmin()
+            yield int(close[best]), int(squares[best])

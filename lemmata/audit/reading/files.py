@@ -74,8 +74,9 @@ def load_array(path: Path) -> object:
 
 def _delimiter(lines: list[str]) -> str:
     """The first delimiter that splits most of the lines."""
+    starts = [line[:1000].strip(" ") for line in lines]
     for delimiter in _DELIMITERS:
-        rows = csv.reader((line.strip(" ") for line in lines), delimiter=delimiter)
+        rows = (next(csv.reader([start], delimiter=delimiter)) for start in starts)
         if 2 * sum(len(row) > 1 for row in rows) > len(lines):
             return delimiter
     return ","

@@ -47,7 +47,8 @@ def read_graph(source: object, options: ReadOptions) -> Dataset:
     weights = f"the weights in {table.columns[2]!r}" if table.columns[2:] else "weight 1 an edge"
     note = f"A distance is the number of edges on a shortest path. NCut uses {weights}."
     notes = [*table.notes, note, *label_notes(labels)]
-    return Dataset(Kind.GRAPH, names, _hops(edges, names), clustering_of(labels), notes, edges)
+    nodes = [f"node {name}" for name in names]
+    return Dataset(Kind.GRAPH, nodes, _hops(edges, names), clustering_of(labels), notes, edges)
 
 
 def _edge_list(source: object, options: ReadOptions) -> Table:

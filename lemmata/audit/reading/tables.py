@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import multimode
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -34,7 +35,7 @@ class Table:
         if not found:
             raise InputError(
                 f"There is no column {name!r}. Choose from {listing(self.columns)}, "
-                "or pass --no-header if the file has no header."
+                f"or pass --no-header if the file has no header. {' '.join(self.notes)}".strip()
             )
         if len(found) > 1:
             raise InputError(f"{len(found)} columns are called {name!r}. Rename all but one.")
@@ -84,7 +85,7 @@ def read_table(
 
 
 def fold(name: str) -> str:
-    return " ".join(name.split()).casefold()
+    return " ".join(normalize("NFKC", name).split()).casefold()
 
 
 def listing(names: list[str], most: int = 8) -> str:
@@ -109,6 +110,8 @@ def _from_array(source: object, max_rows: int) -> Table:
 def _from_rows(rows: list[Row], header: bool | None, has_header: HeaderTest) -> Table:
     usual_width = max(multimode(len(cells) for _, cells in rows))
     start = next(i for i, (_, cells) in enumerate(rows) if len(cells) >= usual_width)
+    if header is False:
+        start = 0  # a short first row may then be data with a missing value
     titles, rows = rows[:start], rows[start:]
     notes = [f"Skipped row {number} as a title: {listing(cells)}." for number, cells in titles]
     number, first = rows[0]

@@ -23,6 +23,8 @@ def summary(found: Findings) -> list[Line]:
     lines = []
     if ordering := found.strict_ordering:
         detail = f"{ordering.ordered_points:,} of {found.n:,} points are strictly ordered"
+        if ordering.undecided_points:
+            detail += f", and {ordering.undecided_points:,} are too near a tie to decide"
         lines.append(Line("Strict ordering", _ANSWERS[ordering.holds], detail))
     if attraction := found.average_attraction:
         detail = f"the best γ is {number(attraction.gamma)}"

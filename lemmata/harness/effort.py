@@ -25,13 +25,15 @@ class Spent(BaseException):
 class Budget:
     """An allowance of seconds: on the clock if `timed`, else the meter's estimate of them."""
 
+    clock = time.monotonic
+
     def __init__(self, seconds: float, *, timed: bool) -> None:
         self.timed = timed
         self._start = self._now()
         self._end = self._start + seconds
 
     def _now(self) -> float:
-        return time.monotonic() if self.timed else METER.work / WORK_PER_SECOND
+        return Budget.clock() if self.timed else METER.work / WORK_PER_SECOND
 
     @property
     def used(self) -> float:

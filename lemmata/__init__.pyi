@@ -7,6 +7,11 @@ from .definitions.cuts import ncut as ncut
 from .definitions.cuts import normalized_laplacian as normalized_laplacian
 from .definitions.cuts import rcut as rcut
 from .definitions.cuts import volume as volume
+from .definitions.optima import Optima as Optima
+from .definitions.optima import all_hierarchies as all_hierarchies
+from .definitions.optima import optimal_centres as optimal_centres
+from .definitions.optima import optimal_hierarchies as optimal_hierarchies
+from .definitions.optima import optimal_partitions as optimal_partitions
 from .definitions.partitions import Assignment as Assignment
 from .definitions.partitions import Partition as Partition
 from .definitions.partitions import all_partitions as all_partitions

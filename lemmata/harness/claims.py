@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from hypothesis.errors import InvalidArgument
 
@@ -24,6 +24,14 @@ class InvalidClaim(ValueError):
     """A claim is declared wrongly. It is raised when the claim is used, so that others still run."""
 
 
+class Cell(NamedTuple):
+    """A claim's place in the report's table of algorithms and axioms."""
+
+    algorithm: str
+    axiom: str
+    note: str | None = None
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Claim:
     predicate: Predicate
@@ -38,6 +46,7 @@ class Claim:
     repair: str | None = None
     uses: tuple[str, ...] = ()
     effort: float = 1
+    cell: Cell | None = None
     name: str | None = None
     """Its id, for a claim that is made by code."""
     waived: frozenset[str] = frozenset()
@@ -139,12 +148,14 @@ def claim(
     repair: str | None = None,
     uses: Sequence[str] = (),
     effort: float = 1,
+    cell: tuple[str, str] | tuple[str, str, str] | None = None,
 ) -> Any:
     """Declare a claim, to be searched at sizes `min_n` to `max_n`.
 
     `standing` says how it relates to its `source`, and `reading` what we chose where the text
     leaves room. `repair` is the id of its repaired form, and `uses` are the ids of the claims
-    that its proof rests on. `effort` multiplies the default amount of search.
+    that its proof rests on. `effort` multiplies the default amount of search. `cell` is the
+    `(algorithm, axiom)` under which the report tabulates it, and may end with a note.
     """
     declare = _declaring(
         expect=expect,
@@ -156,6 +167,7 @@ def claim(
         repair=repair,
         uses=tuple(uses),
         effort=effort,
+        cell=Cell(*cell) if cell else None,
     )
     return declare if predicate is None else declare(predicate)
 

@@ -30,6 +30,7 @@ def declaration(claim: Claim) -> Json:
         "reading": claim.reading,
         "repair": claim.repair,
         "uses": list(claim.uses),
+        "cell": claim.cell and claim.cell._asdict() | {"promised": claim.expect == "true"},
         "min_n": claim.min_n,
         "max_n": claim.max_n,
         "inputs": {

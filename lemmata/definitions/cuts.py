@@ -1,5 +1,8 @@
 """Cuts, volumes and Laplacians of a weighted graph."""
 
+from collections.abc import Callable
+from itertools import combinations
+
 import numpy as np
 
 from lemmata.definitions.partitions import Block, Clustering, as_block, blocks, size, total
@@ -20,14 +23,18 @@ def cut(W: Operand, A: Block, B: Block) -> Number:
     >>> cut([[0, 2, 0], [2, 0, 3], [0, 3, 0]], [0, 1], [2])
     3
     """
-    if isinstance(A, Proposition) or isinstance(B, Proposition):
-        return total(total(W, A), B)
-    return number(W)[np.array(A, dtype=int)[:, None], np.array(B, dtype=int)].sum()
+    return total(_weight_from(W, as_block(A)), B)
+
+
+@remembered
+def _weight_from(W: Number, A: Block) -> Number:
+    """The weight from A to each vertex."""
+    return total(W, A)
 
 
 def volume(W: Operand, A: Block) -> Number:
     """The total degree of the vertices of A."""
-    return total(degrees(W), A)
+    return _weight_from(W, as_block(A)).sum()
 
 
 def boundary(W: Operand, A: Block) -> Number:
@@ -61,6 +68,48 @@ def rcut(W: Operand, C: Clustering) -> Number:
     """The standard ratio cut: the sum over blocks A of cut(A, V∖A) / |A|."""
     W = number(W)
     return number(sum(_unless_empty(A, boundary(W, A) / size(A)) for A in blocks(C)))
+
+
+def printed_ncut(W: Operand, C: Clustering) -> Number:
+    r"""$\sum_{i<j} \mathrm{cut}(C_i, C_j) / \mathrm{vol}(C_j)$, as Rebagliati's section 4 prints NCut.
+
+    It has half of the terms of `ncut`, and depends on the order of the blocks.
+
+    >>> printed_ncut([[0, 2, 0], [2, 0, 3], [0, 3, 0]], [[2], [0, 1]])
+    3/7
+    """
+    return _from_earlier_blocks(number(W), C, volume)
+
+
+def printed_rcut(W: Operand, C: Clustering) -> Number:
+    r"""$\sum_{i<j} \mathrm{cut}(C_i, C_j) / |C_j|$, as Rebagliati's section 4 prints RCut.
+
+    It has half of the terms of `rcut`, and depends on the order of the blocks.
+
+    >>> printed_rcut([[0, 2, 0], [2, 0, 3], [0, 3, 0]], [[2], [0, 1]])
+    3/2
+    """
+    return _from_earlier_blocks(number(W), C, lambda _, B: size(B))
+
+
+def _from_earlier_blocks(
+    W: Number, C: Clustering, measure: Callable[[Number, Block], Operand]
+) -> Number:
+    pairs = combinations(blocks(C), 2)
+    return number(sum(_unless_empty(B, cut(W, A, B) / measure(W, B)) for A, B in pairs))
+
+
+def within_similarity(W: Operand, C: Clustering) -> Number:
+    r"""$\sum_A \mathrm{cut}(A, A) / |A|$, over the blocks $A$.
+
+    This is Sim in the exercise of "Proofs, Exercises and Literature - Nonconvex Clustering".
+    Its Cut is `rcut`.
+
+    >>> within_similarity([[0, 2, 0], [2, 0, 3], [0, 3, 0]], [[0, 1], [2]])
+    2
+    """
+    W = number(W)
+    return number(sum(_unless_empty(A, cut(W, A, A) / size(A)) for A in blocks(C)))
 
 
 def _unless_empty(A: Block, term: Number) -> Operand:

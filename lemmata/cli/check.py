@@ -15,6 +15,7 @@ def check(
     engine: opt.Engine = None,
     budget: opt.Seconds = None,
     fresh: opt.Fresh = False,
+    diagnose: opt.Diagnose = False,
 ) -> None:
     """Hunt for counterexamples, and write the report."""
     from lemmata.cli.terminal import progress, summarise
@@ -26,7 +27,7 @@ def check(
     from lemmata.running.workers import check_all
 
     with opt.refusing(ValueError, OSError):
-        options = Options(seed, budget, engine)
+        options = Options(seed, budget, engine, diagnose)
         addresses, problems = resolve(targets or [])
         stored = [] if fresh else stored_witnesses(out)
     opt.complain(problems)

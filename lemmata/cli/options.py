@@ -23,6 +23,9 @@ Engine = Annotated[str | None, typer.Option(help="Run only this engine.")]
 Seconds = Annotated[
     float | None, typer.Option(min=0.001, help="Seconds for each claim, ending early at a witness.")
 ]
+Diagnose = Annotated[
+    bool, typer.Option("--diagnose", help="Drop each premise in turn, and rate each inequality.")
+]
 Fresh = Annotated[bool, typer.Option("--fresh", help="Use no stored witness.")]
 
 

@@ -136,12 +136,12 @@ def as_block(block: Block) -> Block:
     return block if isinstance(block, Proposition | tuple) else tuple(block)
 
 
-def total(values: Operand, block: Block, of: Callable[[Number], Number] = number) -> Number:
+def total(values: Operand, block: Block, of: Callable[[Number], Number] | None = None) -> Number:
     """The sum over a block's points of `of(values)`, where `values` has a row for each point."""
     values = number(values)
     if not isinstance(block, Proposition):
-        return of(values[list(block)]).sum(0)
-    terms = of(values)
+        return of(values[list(block)]).sum(0) if of else values.sum_of_rows(list(block))
+    terms = of(values) if of else values
     chosen: Number = where(block.reshape(-1, *[1] * (terms.ndim - 1)), terms, 0)
     return chosen.sum(0)
 

@@ -10,8 +10,8 @@ from lemmata.definitions.partitions import (
     size,
     total,
 )
-from lemmata.harness.language.functions import remembered, stack
-from lemmata.harness.language.values import Number, Operand, Proposition, number
+from lemmata.harness.language.functions import concatenate, remembered, stack
+from lemmata.harness.language.values import Number, Operand, Proposition, number, proposition
 
 
 def centroid(X: Operand, block: Block) -> Number:
@@ -70,12 +70,9 @@ def squared_distances(X: Operand) -> Number:
 
 def distinct(X: Operand) -> Proposition:
     """No two rows are equal."""
-    return _rows_differ(number(X)).all()
-
-
-def _rows_differ(X: Number) -> Proposition:
+    X = number(X)
     first, second = pair_indices(len(X))
-    return (X[first] != X[second]).any(1)
+    return (X[first] != X[second]).any(1).all()
 
 
 def proper(X: Operand, C: Clustering) -> Proposition:
@@ -84,7 +81,12 @@ def proper(X: Operand, C: Clustering) -> Proposition:
     >>> proper([[-1], [0], [1]], [[0, 2], [1]])
     False
     """
-    differ = _rows_differ(centroids(X, C))
+    X = number(X)
+    means = centroids(X, C)
+    gaps = [((means[j + 1 :] - means[j]) ** 2).sum(1) for j in range(len(means) - 1)]
+    if not gaps:
+        return proposition(True)
+    differ: Proposition = concatenate(gaps).relative_to(((X[0] - X[-1]) ** 2).sum()) > 0
     if isinstance(C, Assignment):
         empty, (first, second) = ~C.member.any(1), pair_indices(len(C.member))
         differ = differ | empty[first] | empty[second]

@@ -8,19 +8,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from lemmata.harness.claims import Claim, InvalidClaim
+from lemmata.harness.diagnosis import diagnose
 from lemmata.harness.effort import Budget
 from lemmata.harness.engines import ENGINES
 from lemmata.harness.evaluation import PredicateError
 from lemmata.harness.evidence import Evidence, Json
-from lemmata.harness.explanation import explain
-from lemmata.harness.search import Found, Search
-from lemmata.harness.shrinking import shrink
-from lemmata.harness.space import Cases
+from lemmata.harness.pursuit import pursue
+from lemmata.harness.search import Search
 
 EFFORT = 0.6
 """The default search, in seconds' worth of work."""
 PERSISTENCE = 20
 """How much longer it goes on when the claim expects a witness."""
+DIAGNOSIS = 6
+"""How much more effort goes into a diagnosis."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Options:
     budget: float | None = None
     """Seconds on the clock for each claim. Without it, effort is counted in units of work."""
     engine: str | None = None
+    diagnose: bool = False
 
     def __post_init__(self) -> None:
         if self.engine not in (None, *ENGINES):
@@ -50,7 +52,13 @@ def investigate(
         budget = Budget(options.budget or effort, timed=options.budget is not None)
         rng = np.random.default_rng([options.seed, zlib.crc32(claim.id.encode())])
         search = Search(claim, budget, rng, claim.sizes, list(stored), evidence=evidence)
-        pursue(search, [options.engine] if options.engine else list(ENGINES), on_witness)
+        pursue(search, [options.engine] if options.engine else [], on_witness)
+        if options.diagnose and claim.quantifier == "forall" and not evidence.witness:
+            seconds = options.budget or DIAGNOSIS * effort
+            evidence.diagnosis = diagnose(claim, seconds, options.seed, budget.timed)
+            if witness := evidence.diagnosis.pop("witness", None):
+                on_witness(witness)
+                evidence.witness = witness
     except InvalidClaim as error:
         evidence.error = {"message": str(error), "declaration": True}
     except PredicateError as error:
@@ -63,32 +71,3 @@ def investigate(
         }
     evidence.seconds = time.monotonic() - started
     return evidence
-
-
-def pursue(search: Search, engines: Sequence[str], on_witness: Callable[[Json], None]) -> None:
-    """Run these engines in turn, until one finds a witness or the budget is spent."""
-    claim, budget = search.claim, search.budget
-
-    def keep(case: Cases, engine: str, *, shrunk: bool) -> None:
-        witness = explain(claim, case) | {"claim": claim.id, "engine": engine, "shrunk": shrunk}
-        if claim.space.plain:
-            witness["domain"] = repr(claim.inputs)
-        search.evidence.witness = witness
-        on_witness(witness)
-
-    for name in engines:
-        engine = ENGINES[name]
-        try:
-            with budget.share(budget.left * (engine.share(search) if len(engines) > 1 else 1)):
-                engine.run(search)
-        except Found as found:
-            small = [
-                w["inputs"] for w in search.stored if w["claim"] == claim.id and w.get("shrunk")
-            ]
-            keep(found.case, name, shrunk=(shrunk := claim.space.to_json(found.case) in small))
-            if not shrunk:
-                seconds = max(0.3 * claim.effort, min(3 * budget.used, budget.left / 2))
-                keep(shrink(search, found.case, seconds), name, shrunk=True)
-            return
-        if set(search.sizes) <= search.evidence.exhausted:
-            return

@@ -51,6 +51,8 @@ class Claim:
     """Its id, for a claim that is made by code."""
     waived: frozenset[str] = frozenset()
     """The labels of premises to ignore."""
+    focus: str | None = None
+    """The source text of one comparison, to be taken as the whole conclusion."""
 
     def __post_init__(self) -> None:
         claim_files.add(self.filename)

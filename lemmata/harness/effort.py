@@ -4,11 +4,11 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-WORK_PER_SECOND = 1e9
+WORK_PER_SECOND = 4.5e8
 
 
 class Meter:
-    """Work done by this process. Each operation adds its rough cost in nanoseconds."""
+    """Work done by this process. Each operation adds its rough cost."""
 
     work = 0.0
     steps = 0

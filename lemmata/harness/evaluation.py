@@ -14,6 +14,7 @@ from lemmata.harness.arithmetic.batch import BATCH
 from lemmata.harness.arithmetic.exact import EXACT, undecided
 from lemmata.harness.claims import Claim
 from lemmata.harness.effort import METER
+from lemmata.harness.language.functions import every
 from lemmata.harness.language.reading import as_mathematics
 from lemmata.harness.language.run import (
     Indeterminate,
@@ -78,6 +79,11 @@ def running(run: Run) -> Iterator[list[bool]]:
 
 def conclude(claim: Claim, values: dict[str, Any], run: Run) -> Proposition:
     """The predicate's conclusion, in the arithmetic of the values. Call it inside `running(run)`."""
+    focused: list[Any] = []
+    if claim.focus:
+        run.observe = lambda kind, _, text, p: focused.extend(
+            [p] * ((kind, text) == ("comparison", claim.focus))
+        )
     predicate = as_mathematics(claim.predicate, observed=True) if run.observe else claim.mathematics
     try:
         result = predicate(**values)
@@ -91,6 +97,8 @@ def conclude(claim: Claim, values: dict[str, Any], run: Run) -> Proposition:
         if not is_authors(frame.f_code.co_filename):
             raise
         result = False
+    if claim.focus:
+        return every(focused)
     if result is None and not claim.asserts:
         raise TypeError("the predicate returned nothing: end it with `return <proposition>`")
     if (conclusion := proposition(True if result is None else result)).ndim:

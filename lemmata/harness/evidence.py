@@ -54,6 +54,7 @@ class Evidence:
     """The line that keeps the predicate off the batch path."""
     left_for_floats: str | None = None
     seconds: float = 0.0
+    diagnosis: Json | None = None
 
     def counted(self) -> Tally:
         """Floats count only while the exact checks bear out their reading of the premises."""

@@ -8,7 +8,7 @@ this one to their shapes, entries or values.
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
-from typing import Any, TypeAlias
+from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
 from hypothesis import reject
@@ -40,6 +40,8 @@ class Input(st.SearchStrategy[Any], ABC):
     """The names of the inputs that it is built on."""
     sized = True
     """Whether it depends on n."""
+    qualities: ClassVar[dict[str, str]] = {}
+    """Options that build a premise into it, each with the words for that premise."""
 
     def __init__(self, **arguments: Any) -> None:
         super().__init__()
@@ -57,6 +59,14 @@ class Input(st.SearchStrategy[Any], ABC):
     def builds_on(self, name: str, other: "Input") -> bool:
         """Whether `other` could be the input that this one calls `name`."""
         return False
+
+    def relaxations(self) -> dict[str, "Input"]:
+        """For each quality that its values are built to have: the input without it."""
+        return {
+            quality: type(self)(**self.arguments | {option: False})
+            for option, quality in self.qualities.items()
+            if self.arguments.get(option)
+        }
 
     @abstractmethod
     def shapes(self, n: int, earlier: Earlier) -> Iterable[Any]:

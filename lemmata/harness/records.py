@@ -93,6 +93,7 @@ def record(claim: Claim, evidence: Evidence) -> Json:
         "left_for_floats": evidence.left_for_floats,
         "proved_up_to": covered if claim.quantifier == "forall" else None,
         "witness": witness,
+        "diagnosis": evidence.diagnosis,
         "suspect": evidence.suspect,
         "error": evidence.error,
     }

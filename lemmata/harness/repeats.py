@@ -28,18 +28,18 @@ def _name(value: object) -> object:
 
 @cache
 def _mixers(position: int, width: int) -> Array:
-    return np.random.default_rng(position).integers(1 << 62, size=width, dtype=np.uint64) * 2 + 1
+    """Integers, so that on small integers, where repeats are common, no sum is rounded."""
+    return np.random.default_rng(position).integers(1 << 40, size=width).astype(float)
 
 
 def fingerprints(cases: Cases) -> Array:
     """A 64-bit hash of each lane."""
     hashes = np.full(cases.lanes, _signature(cases), dtype=np.uint64)
     for position, entries in enumerate(cases.entries.values()):
-        bits = np.ascontiguousarray(entries, dtype=float).view(np.uint64)
-        # Small integers differ only in their leading bits, which products would push out.
-        hashes += np.einsum("i,il->l", _mixers(position, len(bits)), bits ^ (bits >> np.uint64(32)))
-    METER.work += 25_000 + (15 + cases.width) * cases.lanes
-    return hashes * SCRAMBLE
+        mixed = _mixers(position, len(entries)) @ entries.astype(float, copy=False) + 0.0
+        hashes = (hashes ^ (hashes >> np.uint64(29)) ^ mixed.view(np.uint64)) * SCRAMBLE
+    METER.work += 25_000 + (15 + cases.width / 3) * cases.lanes
+    return (hashes ^ (hashes >> np.uint64(32))) * SCRAMBLE
 
 
 class Seen:

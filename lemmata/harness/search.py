@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from lemmata.harness.arithmetic.base import TIE, Array
+from lemmata.harness.arithmetic.base import TIE, TINY, Array
 from lemmata.harness.claims import Claim
 from lemmata.harness.effort import METER, Budget
 from lemmata.harness.evaluation import OffTheBatchPath, Outcome, decide, in_domain, screen
@@ -12,14 +12,14 @@ from lemmata.harness.evidence import EXACT_FLOOR, Evidence, Json, Tally
 from lemmata.harness.repeats import Seen, fingerprints
 from lemmata.harness.space import Cases
 
-MAX_LANES = 4096
+MAX_LANES = 8192
 ONE_CASE_LANES = 4
 BATCH_OVERHEAD = 250_000
 STEP_OVERHEAD = 3000
 LONGEST_BATCH = 40e6
 
 # The most of all work that may go to exact checks: of routine cases, and of likely witnesses.
-ROUTINE_SHARE = 0.08
+ROUTINE_SHARE = 0.05
 URGENT_SHARE = 0.6
 
 
@@ -46,6 +46,7 @@ class Search:
         self.space = self.claim.space
         self.seen = Seen()
         self.exact_scores: dict[int, float] = {}
+        self.equalities: dict[int, Cases] = {}
         self.novelty = dict.fromkeys(self.sizes, 1.0)
         self.costs: dict[int, tuple[float, float]] = {}
         self.started, self.exact_work = METER.work, 0.0
@@ -125,6 +126,8 @@ class Search:
                 choose(outcome.met & (margins > 0))
         if urgent and self.evidence.exact.met.total() < EXACT_FLOOR:
             choose(outcome.met)
+        if urgent and cases.n not in self.equalities and self.claim.focus:
+            choose(outcome.met & (outcome.margin == TINY) & _small_integers(cases))
         if routine:
             choose(np.abs(outcome.margin) < TIE)
             choose(outcome.met if self.rng.random() < 0.7 else fresh)
@@ -153,6 +156,8 @@ class Search:
         self._count(evidence.exact, case, outcome, np.array([True]))
         if not new and outcome.met[0] and evidence.screened.met[case.n]:
             evidence.screened.met[case.n] -= 1
+        if outcome.met[0] and outcome.margin[0] == TINY:
+            self.equalities.setdefault(case.n, case)
         if seems_to_fail and not (unsettled or outcome.left_for_floats):
             raise Found(case)
         if seems_to_fail:

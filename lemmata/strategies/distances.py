@@ -1,5 +1,7 @@
 """Distance matrices, and their Γ-enhancing transformations."""
 
+from typing import ClassVar
+
 import numpy as np
 from hypothesis import strategies as st
 from numpy.random import Generator
@@ -19,6 +21,7 @@ from lemmata.strategies.points import FAMILIES
 
 class Distances(Pairwise):
     kind = "distances"
+    qualities: ClassVar = {"metric": "a metric"}
     levels = POSITIVE_LEVELS
     least = 1
 

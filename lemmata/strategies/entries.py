@@ -3,6 +3,7 @@
 Every array here is entries × lanes. A move changes it in place, each lane in its own way.
 """
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -18,8 +19,10 @@ LARGEST = 2.0**200
 
 def below(rng: Generator, bound: int | Array, *shape: int) -> Array:
     """Random integers from 0 up to a bound of at most 2¹⁶, several times faster than NumPy's."""
-    size = int(np.prod(shape))
+    size = math.prod(shape)
     bits = rng.bit_generator.random_raw(size // 4 + 1).view(np.uint16)[:size].reshape(shape)
+    if isinstance(bound, int) and 1 < bound <= 256:
+        return np.asarray(bits // -(-(1 << 16) // bound)).view(np.int16)
     integers: Array = (bits.astype(np.uint32) * np.asarray(bound, dtype=np.uint32) >> 16).view(
         np.int32
     )

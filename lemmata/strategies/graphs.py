@@ -1,7 +1,7 @@
 """Graphs, as symmetric matrices of weights."""
 
 from functools import cache
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from hypothesis import strategies as st
@@ -46,7 +46,7 @@ def skeleton(n: int, lanes: int, earlier: Earlier, rng: Generator, spanning: boo
         labels = planted_labels(n, earlier, rng)
         density = by_group(below(rng, 3, (labels.max() + 1) ** 2, lanes) * 128, labels)
     edges: Array = below(rng, 256, count, lanes) < density
-    return edges | tree(n, lanes, rng) if spanning else edges
+    return edges | tree(n, 1, rng) if spanning else edges
 
 
 def _one_of(candidates: Array, rng: Generator) -> Array:
@@ -94,6 +94,7 @@ def atlas(n: int) -> Array:
 
 class Graphs(Pairwise):
     kind = "graphs"
+    qualities: ClassVar = {"connected": "connected"}
     least = 0
 
     def __init__(self, **arguments: Any) -> None:

@@ -1,6 +1,7 @@
 """Data sets: n points in d dimensions."""
 
 from collections.abc import Iterable, Mapping
+from typing import ClassVar
 
 import numpy as np
 from hypothesis import strategies as st
@@ -115,6 +116,7 @@ MOVES = [wander] * 5 + [move_group] * 4 + [relocate] * 2 + [exchange_points, rec
 
 class Points(Entries):
     kind = "points"
+    qualities: ClassVar = {"distinct": "made of distinct points"}
 
     def check(self, earlier: Mapping[str, Input]) -> None:
         self.shapes(1, {})

@@ -8,6 +8,9 @@ from lemmata.harness.effort import METER
 SMALLEST = 1e-300
 NOISE = 1e-13
 
+# Once glibc has freed a block this large, it stops returning each temporary array to the kernel.
+np.empty(30 << 20, dtype=np.uint8)
+
 
 class Batch(Arithmetic):
     cost = 0.7
@@ -19,8 +22,8 @@ class Batch(Arithmetic):
         return margins.astype(float, copy=False)
 
     def compare(self, relation: Relation, a: Array, b: Array, scale: Array | None) -> Array:
-        size = np.abs(a) + np.abs(b) if scale is None else scale
-        margin: Array = (b - a) / (size + SMALLEST)
+        size = np.abs(a) + (np.abs(b) + SMALLEST) if scale is None else scale + SMALLEST
+        margin: Array = (b - a) / size
         distance = np.abs(margin)
         METER.work += 5000 + 2 * margin.size
         if relation == "==":

@@ -18,7 +18,7 @@ class Engine(NamedTuple):
 
 ENGINES = {
     "replay": Engine(replay, lambda search: 0.5),
-    "enumerate": Engine(enumerate_small, lambda search: 0.5 if search.space.finite else 0.08),
-    "hypothesis": Engine(draw_examples, lambda search: 1 if search.space.plain else 0.04),
+    "enumerate": Engine(enumerate_small, lambda search: 0.5 if search.space.finite else 0.05),
+    "hypothesis": Engine(draw_examples, lambda search: 1 if search.space.plain else 0.02),
     "climb": Engine(climb, lambda search: 1),
 }

@@ -1,6 +1,7 @@
 """The climb engine: sample many families, then improve the best lanes along the margin."""
 
 from collections.abc import Generator, Iterator
+from itertools import count
 from typing import TypeAlias
 
 import numpy as np
@@ -37,7 +38,7 @@ def climb(search: Search) -> None:
 def _climber(search: Search, n: int) -> Iterator[None]:
     """Endless restarts at one size. It yields after each batch."""
     surveying = 0.0
-    while True:
+    for restart in count():
         start = None
         if search.rng.random() < 0.4:
             start = yield from _from_lead(search, n)
@@ -45,7 +46,7 @@ def _climber(search: Search, n: int) -> Iterator[None]:
             start = yield from _survey(search, n, surveying)
             surveying = 0
         work = METER.work
-        yield from _ascend(search, *start)
+        yield from _ascend(search, *start, load=min(0.3 * 1.6 ** min(restart, 9), 6))
         surveying += (METER.work - work) / 2
 
 
@@ -55,7 +56,7 @@ def _survey(search: Search, n: int, work: float) -> Generator[None, None, Scored
     while best is None or work > 0:
         before = METER.work
         shape = search.space.random_shape(n, search.rng)
-        cases = search.space.sample(n, shape, search.lanes(n, 8), search.rng)
+        cases = search.space.sample(n, shape, search.lanes(n, 12), search.rng)
         scores = search.attempt(cases)
         # Ties and near-ties are usually cases of equality, which lead nowhere.
         promise = np.where(scores > -1e-4, -1, scores).max()
@@ -86,10 +87,10 @@ def _from_lead(search: Search, n: int) -> Generator[None, None, Scored | None]:
     return best
 
 
-def _ascend(search: Search, cases: Cases, scores: Array) -> Iterator[None]:
+def _ascend(search: Search, cases: Cases, scores: Array, load: float) -> Iterator[None]:
     """Move, keep what is no worse, and copy the best lanes over the worst, until it goes stale."""
     rng, space = search.rng, search.space
-    lanes = search.lanes(cases.n, rng.choice([0.3, 0.6, 1.5]))
+    lanes = search.lanes(cases.n, load * rng.choice([0.3, 1, 1]))
     heat = rng.choice([0, 0, 0.03, 0.2])
     culled = int(lanes * rng.choice([0.05, 0.3, 0.5]))
     patience = (12 + 8 * (cases.width + cases.n) / lanes) * 2 ** rng.geometric(0.6) / 2

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import partialmethod
 from typing import Any, Self, TypeAlias
@@ -79,6 +79,8 @@ class Value:
         """The data with these axes merged into the first, ready to be reduced."""
         if axis is None:
             return self.data.reshape(self.size, self.data.shape[-1])
+        if axis == 0 and self.data.ndim > 1:
+            return self.data
         axes = normalize_axis_tuple(axis, self.ndim)
         moved = self.data.transpose(*axes, *(a for a in range(self.data.ndim) if a not in axes))
         return moved.reshape(math.prod(moved.shape[: len(axes)]), *moved.shape[len(axes) :])
@@ -174,12 +176,22 @@ def holds_values(x: Any) -> bool:
     return isinstance(x, Value) or (isinstance(x, list | tuple) and any(map(holds_values, x)))
 
 
+def _integer(x: int, arithmetic: Arithmetic) -> Array:
+    return (
+        np.array([fmpq(x)], dtype=object)
+        if arithmetic is EXACT
+        else arithmetic.constant(np.array([x]))
+    )
+
+
 def number(x: Operand, arithmetic: Arithmetic = EXACT) -> Number:
     """Any number, array or nested list as a Number. A proposition counts as 1 or 0."""
     if isinstance(x, Number):
         return x
+    if type(x) is int:
+        return Number(_integer(x, arithmetic), arithmetic)
     if isinstance(x, Proposition):
-        one, zero = (x.arithmetic.constant(np.array([bit])) for bit in (1, 0))
+        one, zero = _integer(1, x.arithmetic), _integer(0, x.arithmetic)
         return Number(x.arithmetic.select(x.data, one, zero), x.arithmetic)
     if holds_values(x):
         items = x.tolist() if isinstance(x, np.ndarray) else x
@@ -218,6 +230,8 @@ class Number(Value):
         return self.data if arithmetic is self.arithmetic else arithmetic.constant(self.data)
 
     def _with(self, other: Operand) -> tuple[Arithmetic, Array, Array]:
+        if type(other) is Number and other.arithmetic is self.arithmetic:
+            return self.arithmetic, self.data, other.data
         other = number(other, self.arithmetic)
         arithmetic = self.arithmetic if other.arithmetic is EXACT else other.arithmetic
         return arithmetic, self.data_in(arithmetic), other.data_in(arithmetic)
@@ -295,6 +309,21 @@ class Number(Value):
 
     def log(self) -> Number:
         return self.like(self.arithmetic.log(self.data))
+
+    def relative_to(self, scale: Number) -> Number:
+        """The same value. Compared with 0, its margin is measured against `scale`."""
+        arithmetic, a, b = self._with(scale)
+        return Number(a, arithmetic, (a, b))
+
+    def sum_of_rows(self, rows: Sequence[int]) -> Number:
+        """`self[rows].sum(0)`, without copying the rows first."""
+        if len(rows) < 2:
+            return self[rows[0]] if len(rows) else self[:0].sum(0)
+        total = self.data[rows[0]] + self.data[rows[1]]
+        for row in rows[2:]:
+            total += self.data[row]
+        METER.work += len(rows) * (600 + self.arithmetic.cost * total.size / 2)
+        return self.like(total)
 
     def _kept(self, reduced: Number, axis: Axis, keepdims: bool) -> Number:
         if not keepdims:

@@ -1,0 +1,53 @@
+"""Running the engines in turn, and making the most of what they find."""
+
+from collections.abc import Callable, Sequence
+
+from lemmata.harness.engines import ENGINES
+from lemmata.harness.evidence import Json
+from lemmata.harness.explanation import explain
+from lemmata.harness.search import Found, Search
+from lemmata.harness.shrinking import shrink
+from lemmata.harness.space import Cases
+
+SHRINKING = 0.25
+"""The least time given to looking for a witness at smaller sizes."""
+
+
+def first_witness(search: Search, engines: Sequence[str] = ()) -> tuple[Cases, str] | None:
+    """A witness and the engine that found it, unless the budget or the cases run out first."""
+    budget = search.budget
+    for name in engines or ENGINES:
+        engine = ENGINES[name]
+        try:
+            with budget.share(budget.left * (1 if len(engines) == 1 else engine.share(search))):
+                engine.run(search)
+        except Found as found:
+            return found.case, name
+        if set(search.sizes) <= search.evidence.exhausted:
+            break
+    return None
+
+
+def pursue(
+    search: Search,
+    engines: Sequence[str] = (),
+    on_witness: Callable[[Json], None] = lambda witness: None,
+) -> None:
+    """Search, and put any witness in the evidence: at once, and again when it has been shrunk."""
+    claim, budget = search.claim, search.budget
+    if (found := first_witness(search, engines)) is None:
+        return
+    case, engine = found
+
+    def keep(case: Cases, *, shrunk: bool) -> None:
+        witness = explain(claim, case) | {"claim": claim.id, "engine": engine, "shrunk": shrunk}
+        if claim.space.plain:
+            witness["domain"] = repr(claim.inputs)
+        search.evidence.witness = witness
+        on_witness(witness)
+
+    small = [w["inputs"] for w in search.stored if w["claim"] == claim.id and w.get("shrunk")]
+    keep(case, shrunk=(shrunk := claim.space.to_json(case) in small))
+    if not shrunk:
+        seconds = max(SHRINKING * claim.effort, min(3 * budget.used, budget.left / 2))
+        keep(shrink(search, case, seconds), shrunk=True)

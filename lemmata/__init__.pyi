@@ -1,3 +1,10 @@
+from .definitions.centres import diameter as diameter
+from .definitions.centres import euclidean_distances as euclidean_distances
+from .definitions.centres import farthest_first as farthest_first
+from .definitions.centres import k_center_cost as k_center_cost
+from .definitions.centres import k_median_cost as k_median_cost
+from .definitions.centres import k_medoid_cost as k_medoid_cost
+from .definitions.centres import silhouette as silhouette
 from .definitions.comparison import adjusted_rand_index as adjusted_rand_index
 from .definitions.comparison import contingency as contingency
 from .definitions.comparison import entropy as entropy
@@ -23,6 +30,14 @@ from .definitions.dendrograms import Hierarchy as Hierarchy
 from .definitions.dendrograms import is_pruning as is_pruning
 from .definitions.dendrograms import nestable as nestable
 from .definitions.dendrograms import prunings as prunings
+from .definitions.graph_measures import conductance as conductance
+from .definitions.graph_measures import dasgupta_cost as dasgupta_cost
+from .definitions.graph_measures import fiedler_vector as fiedler_vector
+from .definitions.graph_measures import least_conductance as least_conductance
+from .definitions.graph_measures import matching_number as matching_number
+from .definitions.graph_measures import modularity as modularity
+from .definitions.graph_measures import sweep_conductance as sweep_conductance
+from .definitions.graph_measures import sweep_cuts as sweep_cuts
 from .definitions.indicators import block_projection as block_projection
 from .definitions.indicators import indicator as indicator
 from .definitions.indicators import normalized_indicator as normalized_indicator
@@ -31,6 +46,11 @@ from .definitions.kleinberg import enhances as enhances
 from .definitions.kleinberg import k_rule as k_rule
 from .definitions.kleinberg import scale_rule as scale_rule
 from .definitions.kleinberg import threshold_rule as threshold_rule
+from .definitions.kmeans import LloydRun as LloydRun
+from .definitions.kmeans import hartigan as hartigan
+from .definitions.kmeans import hartigan_stable as hartigan_stable
+from .definitions.kmeans import lloyd as lloyd
+from .definitions.kmeans import lloyd_stable as lloyd_stable
 from .definitions.lattice import bottom as bottom
 from .definitions.lattice import join as join
 from .definitions.lattice import meet as meet

@@ -72,6 +72,10 @@ class Arithmetic(ABC):
     def at_least(self, k: int, ps: Array) -> Array:
         """At least k truths hold along the first axis, for 1 <= k <= len(ps)."""
 
+    def concrete(self, data: Array) -> Array:
+        """The data as the exact arithmetic would hold it, for Python to act on."""
+        raise NeedsOneCase
+
     def is_zero(self, a: Array) -> bool:
         """Whether this is plainly the constant 0. It only chooses the scale of a margin."""
         return a.size == 1 and not a.item()

@@ -129,6 +129,9 @@ class Exact(Arithmetic):
     log = _elementwise(_or_undecided(irrationals.log, UNDEFINED), 1, 2000)
     constant = _elementwise(lambda x: scalar(x, in_claim=undecided.get() is not None), 1, 900)
 
+    def concrete(self, data: Array) -> Array:
+        return data
+
     def truth(self, margins: Array) -> Array:
         return margins.astype(object, copy=False)
 

@@ -18,6 +18,7 @@ import numpy as np
 from flint import fmpq
 
 from lemmata.harness.arithmetic.constants import intended
+from lemmata.harness.arithmetic.exact import EXACT
 from lemmata.harness.language.run import current, is_authors
 from lemmata.harness.language.values import number
 
@@ -126,7 +127,7 @@ class Hooks:
             return result
         if name.endswith("pow") and 2 * b != int(2 * b):
             return result
-        return _simplest(operation(number(a), number(b)), result)
+        return _simplest(operation(number(a, EXACT), number(b, EXACT)), result)
 
     @staticmethod
     def compared(side: Any) -> Any:

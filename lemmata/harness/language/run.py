@@ -11,6 +11,9 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
+from lemmata.harness.arithmetic.base import Arithmetic
+from lemmata.harness.arithmetic.exact import EXACT
+
 LIBRARIES = (
     *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
     str(Path(__file__).parents[2]),
@@ -34,6 +37,8 @@ class Run:
     observe: Callable[[str, int, str, Any], None] | None = None
     """Told the kind, line, source text and value of each step of the predicate."""
     arrays_as_floats: bool = False
+    constants: Arithmetic = EXACT
+    """The arithmetic of numbers that do not come from the inputs."""
     premises: list[tuple[str, Any]] = field(default_factory=list)
     covers: list[tuple[str, Any]] = field(default_factory=list)
     branches: list[float] = field(default_factory=list)

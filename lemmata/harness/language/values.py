@@ -13,7 +13,7 @@ import numpy as np
 from flint import ctx, fmpq
 from numpy.lib.array_utils import normalize_axis_tuple
 
-from lemmata.harness.arithmetic.base import Arithmetic, Array, NeedsOneCase, Relation
+from lemmata.harness.arithmetic.base import Arithmetic, Array, Relation
 from lemmata.harness.arithmetic.exact import EXACT
 from lemmata.harness.arithmetic.reals import UNDEFINED, ZERO, Real, ball
 from lemmata.harness.effort import METER
@@ -86,9 +86,7 @@ class Value:
         return moved.reshape(math.prod(moved.shape[: len(axes)]), *moved.shape[len(axes) :])
 
     def concrete(self) -> Array:
-        if self.arithmetic is not EXACT:
-            raise NeedsOneCase
-        return self.data[..., 0]
+        return self.arithmetic.concrete(self.data)[..., 0]
 
     def __len__(self) -> int:
         if self.data.ndim == 1:
@@ -184,10 +182,11 @@ def _integer(x: int, arithmetic: Arithmetic) -> Array:
     )
 
 
-def number(x: Operand, arithmetic: Arithmetic = EXACT) -> Number:
+def number(x: Operand, arithmetic: Arithmetic | None = None) -> Number:
     """Any number, array or nested list as a Number. A proposition counts as 1 or 0."""
     if isinstance(x, Number):
         return x
+    arithmetic = arithmetic or (run.constants if (run := current.get()) else EXACT)
     if type(x) is int:
         return Number(_integer(x, arithmetic), arithmetic)
     if isinstance(x, Proposition):

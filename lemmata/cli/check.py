@@ -1,7 +1,5 @@
 """`lemmata check`."""
 
-import os
-
 import typer
 
 from lemmata.cli import options as opt
@@ -18,11 +16,13 @@ def check(
     diagnose: opt.Diagnose = False,
 ) -> None:
     """Hunt for counterexamples, and write the report."""
-    from lemmata.cli.terminal import progress, summarise
+    from lemmata.cli.finish import finish, publish
+    from lemmata.cli.terminal import progress
     from lemmata.harness.checking import Options
     from lemmata.harness.records import results
-    from lemmata.harness.store import Unreadable, write_json
-    from lemmata.reports.site import write_pages
+    from lemmata.harness.store import Refusal, prepare
+    from lemmata.running.pool import cores
+    from lemmata.running.stopping import stop_on_signal
     from lemmata.running.targets import resolve, stored_witnesses
     from lemmata.running.workers import check_all
 
@@ -34,21 +34,13 @@ def check(
     if not addresses:
         raise typer.Exit(opt.WRONG_INPUT)
     records = {}
-    with opt.refusing(Unreadable, OSError):
-        out.mkdir(parents=True, exist_ok=True)
-        try:
-            finished = check_all(addresses, options, stored, out, jobs or os.cpu_count() or 1)
-            for record in progress(finished, len(addresses)):
+    with opt.refusing(Refusal, OSError), stop_on_signal() as stop:
+        prepare(out)
+        with progress("Checking", len(addresses)) as show:
+            for record in check_all(addresses, options, stored, out, jobs or cores(), stop):
                 records[record["id"]] = record
-        except KeyboardInterrupt:
-            pass
+                show(len(records))
         done = [records[address.id] for address in addresses if address.id in records]
-        report = results(done, seed, problems, complete=len(done) == len(addresses))
-        write_json(out / "results.json", report)
-        write_pages(report, out)
-    summarise(report, out)
-    if not report["complete"]:
-        raise typer.Exit(opt.INTERRUPTED)
-    if problems or any((record["error"] or {}).get("declaration") for record in done):
-        raise typer.Exit(opt.WRONG_INPUT)
-    raise typer.Exit(opt.SURPRISE if any(record["surprise"] for record in done) else 0)
+        report = results(done, seed, problems, complete=not stop.requested)
+        publish(report, out)
+    finish(report, out)

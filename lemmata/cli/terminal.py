@@ -1,32 +1,51 @@
 """The progress bar and the closing table."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from rich.console import Console
-from rich.progress import track
+from rich.progress import Progress
 from rich.table import Column, Table
 from rich.text import Text
 
 from lemmata.reports.text import describe
 
-Item = TypeVar("Item")
 FEW = 3
 
 
-def progress(items: Iterable[Item], total: int) -> Iterable[Item]:
+@contextmanager
+def progress(label: str, total: float) -> Iterator[Callable[[float], None]]:
+    """Yields a function to call with the amount done."""
     console = Console(stderr=True)
-    return track(
-        items, "Checking", total, console=console, transient=True, disable=not console.is_terminal
-    )
+    # Workers are forked meanwhile, and must inherit neither a drawing thread nor its streams.
+    with Progress(
+        console=console,
+        auto_refresh=False,
+        transient=True,
+        redirect_stdout=False,
+        redirect_stderr=False,
+        disable=not console.is_terminal,
+    ) as bar:
+        task = bar.add_task(label, total=total)
+        yield lambda done: bar.update(task, completed=done, refresh=True)
+
+
+def _tell_news(news: list[dict[str, Any]], console: Console) -> None:
+    console.print(f"Since the last sweep:{'' if news else ' nothing new.'}", style="bold")
+    for item in news:
+        console.print(f"  {item['claim']}: {item['text']}", soft_wrap=True)
+    console.print()
 
 
 def summarise(results: dict[str, Any], out: Path) -> None:
     console, records = Console(markup=False, highlight=False, emoji=False), results["claims"]
     if not console.is_terminal:
         console.width = 160
+    if "since_last_sweep" in results:
+        _tell_news(results["since_last_sweep"], console)
     numbers = (Column(name, justify="right") for name in ("cases", "exact", "seconds"))
     table = Table(
         Column("claim", overflow="fold"),

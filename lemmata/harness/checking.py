@@ -2,7 +2,8 @@
 
 import time
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +16,7 @@ from lemmata.harness.evaluation import PredicateError
 from lemmata.harness.evidence import Evidence, Json
 from lemmata.harness.pursuit import pursue
 from lemmata.harness.search import Search
+from lemmata.harness.watch import interrupting_hangs, patience
 
 EFFORT = 0.6
 """The default search, in seconds' worth of work."""
@@ -46,8 +48,7 @@ def investigate(
     on_witness: Callable[[Json], None] = lambda witness: None,
 ) -> Evidence:
     """`on_witness` hears of a witness the moment it is confirmed, and again once it is small."""
-    started, evidence = time.monotonic(), Evidence()
-    try:
+    with gathering(claim) as evidence:
         effort = EFFORT * claim.effort * (PERSISTENCE if claim.expects_witness else 1)
         budget = Budget(options.budget or effort, timed=options.budget is not None)
         rng = np.random.default_rng([options.seed, zlib.crc32(claim.id.encode())])
@@ -59,6 +60,16 @@ def investigate(
             if witness := evidence.diagnosis.pop("witness", None):
                 on_witness(witness)
                 evidence.witness = witness
+    return evidence
+
+
+@contextmanager
+def gathering(claim: Claim) -> Iterator[Evidence]:
+    """Evidence for the body to fill. It gets the time taken, and any failure of the claim's own."""
+    started, evidence = time.monotonic(), Evidence()
+    try:
+        with interrupting_hangs(patience(claim)):
+            yield evidence
     except InvalidClaim as error:
         evidence.error = {"message": str(error), "declaration": True}
     except PredicateError as error:
@@ -70,4 +81,3 @@ def investigate(
             "traceback": error.trace,
         }
     evidence.seconds = time.monotonic() - started
-    return evidence

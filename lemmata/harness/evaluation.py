@@ -4,6 +4,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import wraps
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,7 @@ from lemmata.harness.language.run import (
 )
 from lemmata.harness.language.values import Proposition, proposition
 from lemmata.harness.space import Cases
+from lemmata.harness.watch import WATCH, Hung
 
 UNDEFINED = Proposition(EXACT.truth(np.zeros(1)), EXACT)
 UNMET = -1000.0
@@ -117,6 +119,23 @@ def _by_last_branches(conclusion: Proposition, branches: list[float]) -> Proposi
     return borrowed if (closest > 0) == (conclusion.concrete() > 0) else ~borrowed
 
 
+def _watched(evaluate: Callable[..., Outcome]) -> Callable[..., Outcome]:
+    """Mark each call, so that a hang or a crash can be laid to its input."""
+
+    @wraps(evaluate)
+    def watched(claim: Claim, cases: Cases, *rest: Any, **named: Any) -> Outcome:
+        try:
+            WATCH.advance(claim, cases, calling=True)
+            return evaluate(claim, cases, *rest, **named)
+        except Hung as error:
+            raise _failure(claim, cases.exact(), error) from None
+        finally:
+            WATCH.advance(claim, cases, calling=False)
+
+    return watched
+
+
+@_watched
 def screen(claim: Claim, cases: Cases) -> Outcome:
     """All lanes at once, in floats."""
     run = Run(claim.waived)
@@ -129,6 +148,7 @@ def screen(claim: Claim, cases: Cases) -> Outcome:
     return _outcome(claim, run, conclusion, cases.lanes, bool(notes))
 
 
+@_watched
 def decide(claim: Claim, case: Cases, observe: Callable[..., None] | None = None) -> Outcome:
     """One case, exactly."""
     METER.work += 50_000

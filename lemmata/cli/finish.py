@@ -1,0 +1,27 @@
+"""How a command that has results ends: the report, the summary and the exit code."""
+
+from pathlib import Path
+from typing import NoReturn
+
+import typer
+
+from lemmata.cli import options as opt
+from lemmata.cli.terminal import summarise
+from lemmata.harness.evidence import Json
+from lemmata.harness.store import write_json
+from lemmata.reports.site import write_pages
+
+
+def publish(report: Json, out: Path) -> None:
+    write_json(out / "results.json", report)
+    write_pages(report, out)
+
+
+def finish(report: Json, out: Path) -> NoReturn:
+    summarise(report, out)
+    records = report["claims"]
+    if not report["complete"]:
+        raise typer.Exit(opt.INTERRUPTED)
+    if report["problems"] or any((r["error"] or {}).get("declaration") for r in records):
+        raise typer.Exit(opt.WRONG_INPUT)
+    raise typer.Exit(opt.SURPRISE if any(record["surprise"] for record in records) else 0)

@@ -188,7 +188,8 @@ def main(seconds):
         plain, ours = hypothesis_rate(test, seconds), lemmata_rate(subject, seconds)
         limit = compiled_rate(loop) if importlib.util.find_spec("numba") else float("nan")
         print(
-            f"| {name} | {plain:,.0f} | {ours:,.0f} | {ours / plain:,.0f} | {limit:,.0f} | {ours / limit:.0%} |"
+            f"| {name} | {plain:,.0f} | {ours:,.0f} | {ours / plain:,.0f} "
+            f"| {limit:,.0f} | {ours / limit:.0%} |"
         )
 
 

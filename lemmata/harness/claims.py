@@ -21,7 +21,7 @@ MAX_N = 200
 
 
 class InvalidClaim(ValueError):
-    """A claim is declared wrongly. It is raised when the claim is used, so that others still run."""
+    """A claim is declared wrongly. Raised when it is used, so that the others still run."""
 
 
 class Cell(NamedTuple):

@@ -5,6 +5,7 @@ import inspect
 import textwrap
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 
@@ -35,10 +36,8 @@ def diagnose(claim: Claim, seconds: float, seed: int = 0, timed: bool = False) -
 
     weakened = dict(_relaxed(claim))
     probe = search(claim, 0.1)
-    try:
+    with suppress(PredicateError):
         first_witness(probe)
-    except PredicateError:
-        pass
     for label in probe.evidence.counted().premises:
         weakened[label] = replace(claim, waived=claim.waived | {label})
     inequalities = _inequalities(claim)
@@ -100,7 +99,7 @@ def _inequalities(claim: Claim) -> list[str]:
 
 
 def _tightness(search: Search) -> Json:
-    sizes = []
+    sizes: list[Json] = []
     for n in sorted(search.evidence.margins):
         case = search.leads[n][1].exact()
         outcome = decide(search.claim, case)

@@ -80,7 +80,7 @@ def running(run: Run) -> Iterator[list[bool]]:
 
 
 def conclude(claim: Claim, values: dict[str, Any], run: Run) -> Proposition:
-    """The predicate's conclusion, in the arithmetic of the values. Call it inside `running(run)`."""
+    """The conclusion, in the arithmetic of the values. Call it inside `running(run)`."""
     focused: list[Any] = []
     if claim.focus:
         run.observe = lambda kind, _, text, p: focused.extend(

@@ -24,7 +24,18 @@ Dimensions: TypeAlias = tuple[int, ...]
 Draw: TypeAlias = Any
 """Hypothesis's `draw`: a strategy in, a value out."""
 
-SHARED_SIZE = st.shared(st.integers(2, 8), key="lemmata.n")
+
+@st.composite
+def kept_points(draw: Draw, sizes: Sequence[int]) -> tuple[int, list[int]]:
+    """A size, and which of its points to keep, so that shrinking can drop one from every input."""
+    kept = list(range(n := draw(st.sampled_from(sizes))))
+    for point in range(n):
+        if draw(st.sampled_from(range(8))) == 0 and len(kept) - 1 in sizes:
+            kept.remove(point)
+    return n, kept
+
+
+SHARED_POINTS = st.shared(kept_points(range(2, 9)), key="lemmata.n")
 
 
 class Impossible(Exception):
@@ -81,6 +92,23 @@ class Input(st.SearchStrategy[Any], ABC):
     def draw(self, draw: Draw, n: int, earlier: Earlier) -> Any:
         """A value from Hypothesis's choices. Numbers come as a float array."""
 
+    @abstractmethod
+    def restricted(self, value: Any, kept: Sequence[int], earlier: Earlier) -> Any:
+        """A drawn value on these points alone. Raises Impossible if that is not a valid one."""
+
+    def draw_kept(
+        self, draw: Draw, n: int, kept: Sequence[int], earlier: Earlier
+    ) -> tuple[Any, Any]:
+        """A value on n points, and the same on the kept ones. `earlier` holds such pairs."""
+        whole = self.draw(draw, n, {name: pair[0] for name, pair in earlier.items()})
+        if len(kept) == n or not self.sized:
+            return whole, whole
+        parts = {name: pair[1] for name, pair in earlier.items()}
+        try:
+            return whole, self.restricted(whole, kept, parts)
+        except Impossible:
+            return whole, self.draw(draw, len(kept), parts)
+
     def do_draw(self, data: Any) -> Any:
         # A @given test does not tell its strategies their names, so parents are found by kind.
         drawn: list[tuple[Input, Any]] = vars(data).setdefault("lemmata_inputs", [])
@@ -96,11 +124,12 @@ class Input(st.SearchStrategy[Any], ABC):
         self.check({name: parent for name, (parent, _) in parents.items()})
         earlier = {name: value for name, (_, value) in parents.items()}
         try:
-            value = self.draw(data.draw, data.draw(SHARED_SIZE), earlier)
+            n, kept = data.draw(SHARED_POINTS)
+            pair = self.draw_kept(data.draw, n, kept, earlier)
         except Impossible:
             reject()
-        drawn.append((self, value))
-        return value
+        drawn.append((self, pair))
+        return pair[1]
 
 
 class Discrete(Input):
@@ -119,6 +148,11 @@ class Discrete(Input):
     def take(self, value: Any, indices: Sequence[int]) -> Any:
         """The value when point i of the new case is point `indices[i]` of the old."""
         return value
+
+    def restricted(self, value: Any, kept: Sequence[int], earlier: Earlier) -> Any:
+        if not self.contains(part := self.take(value, kept), len(kept), earlier):
+            raise Impossible
+        return part
 
     def neighbour(self, value: Any, n: int, earlier: Earlier, rng: Generator) -> Any:
         """A similar value. It need not be valid, and `value` may have stopped being so."""
@@ -169,6 +203,11 @@ class Numeric(Input):
 
     def cloned(self, entries: Array, dimensions: Dimensions, rng: Generator) -> None:
         """The last point has just been made as a copy of another: vary it, in place."""
+
+    def on_points(self, array: Array, indices: Sequence[int]) -> Array:
+        for axis in range(self.point_axes):
+            array = array.take(indices, axis=axis)
+        return array
 
     def positions(self, dimensions: Dimensions) -> Array:
         """Where each entry first stands in the flattened array."""

@@ -50,7 +50,7 @@ class Plain(Discrete):
             return {"dict": [[self.to_json(k), self.to_json(v)] for k, v in value.items()]}
         for name, container in CONTAINERS.items():
             if isinstance(value, container):
-                return {name: [self.to_json(item) for item in value]}  # type: ignore[attr-defined]
+                return {name: [self.to_json(item) for item in value]}
         return {"repr": repr(value)}
 
     def from_json(self, stored: Any) -> Any:

@@ -8,7 +8,7 @@ from lemmata.harness.arithmetic.base import TIE, TINY, Array
 from lemmata.harness.claims import Claim
 from lemmata.harness.effort import METER, Budget
 from lemmata.harness.evaluation import OffTheBatchPath, Outcome, decide, in_domain, screen
-from lemmata.harness.evidence import EXACT_FLOOR, Evidence, Json, Tally
+from lemmata.harness.evidence import EXACT_FLOOR, FLOOR, Evidence, Json, Tally
 from lemmata.harness.repeats import Seen, fingerprints
 from lemmata.harness.space import Cases
 
@@ -19,8 +19,9 @@ STEP_OVERHEAD = 3000
 LONGEST_BATCH = 40e6
 
 # The most of all work that may go to exact checks: of routine cases, and of likely witnesses.
-ROUTINE_SHARE = 0.05
+ROUTINE_SHARE = 0.04
 URGENT_SHARE = 0.6
+EARLY_EXACT_WORK = 4e7
 
 
 class Found(BaseException):
@@ -104,8 +105,9 @@ class Search:
 
         Floats cannot see a violation that hides in a tie, a cancellation or a branch not taken.
         """
-        share = self.exact_work / (METER.work - self.started)
-        routine, urgent = share < ROUTINE_SHARE, share < URGENT_SHARE
+        work = METER.work - self.started
+        routine = self.exact_work < ROUTINE_SHARE * work + min(work / 6, EARLY_EXACT_WORK)
+        urgent = self.exact_work < URGENT_SHARE * work
         chosen: list[int] = []
 
         def choose(among: Array) -> None:
@@ -124,8 +126,13 @@ class Search:
         for label, margins in outcome.covers.items():
             if urgent and not self.evidence.exact.covers[label]:
                 choose(outcome.met & (margins > 0))
-        if urgent and self.evidence.exact.met.total() < EXACT_FLOOR:
+        decided = self.evidence.exact.met.total()
+        if urgent and decided < EXACT_FLOOR:
             choose(outcome.met)
+        # Where floats misread nearly every case, only exact ones can make up a pass.
+        if urgent and decided + self.evidence.screened.met.total() < FLOOR:
+            for _ in range(8 if decided else 1):
+                choose(alarms | (np.abs(outcome.margin) == TINY))
         if urgent and cases.n not in self.equalities and self.claim.focus:
             choose(outcome.met & (outcome.margin == TINY) & _small_integers(cases))
         if routine:

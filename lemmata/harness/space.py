@@ -1,6 +1,7 @@
 """The inputs of one claim, taken together: their shapes, batches and exact cases."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, TypeAlias
@@ -23,7 +24,7 @@ from lemmata.harness.plain_strategies import Plain
 
 Shape: TypeAlias = dict[str, Any]
 ATTEMPTS = 60
-exactly = np.frompyfunc(as_data, 1, 1)
+exactly: Any = np.frompyfunc(as_data, 1, 1)
 
 
 @dataclass(frozen=True)
@@ -151,9 +152,8 @@ class Space:
         for name, discrete in self.discrete.items():
             shape[name] = discrete.take(shape[name], indices)
         for name, kind in self.numeric.items():
-            array = kind.arranged(cases.entries[name], shape[name], BATCH).data
-            for axis in range(kind.point_axes):
-                array = array.take(indices, axis=axis)
+            whole = kind.arranged(cases.entries[name], shape[name], BATCH).data
+            array = kind.on_points(whole, indices)
             if not (options := list(kind.shapes(n, shape))):
                 return None
             shape[name] = min(options, key=lambda o: abs(sum(o) - sum(array.shape[:-1])))
@@ -197,17 +197,15 @@ class Space:
                 raise ValueError(f"{name} is not one of {discrete!r} at n = {n}")
         return Cases(n, shape, entries)
 
-    def draw(self, draw: Draw, n: int) -> dict[str, Any]:
+    def draw(self, draw: Draw, n: int, kept: Sequence[int]) -> dict[str, Any]:
         """Plain values from Hypothesis's choices. One that leaves the next no room is redrawn."""
         for _ in range(ATTEMPTS):
-            values: dict[str, Any] = {}
-            try:
+            pairs: dict[str, tuple[Any, Any]] = {}
+            with suppress(Impossible):
                 for name, kind in self.inputs.items():
-                    values[name] = kind.draw(draw, n, values)
-            except Impossible:
-                continue
-            return values
-        reject()
+                    pairs[name] = kind.draw_kept(draw, n, kept, pairs)
+                return {name: part for name, (_, part) in pairs.items()}
+        return reject()
 
     def to_json(self, case: Cases) -> dict[str, Any]:
         return {

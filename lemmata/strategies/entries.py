@@ -35,7 +35,7 @@ def at_some_scale(entries: Array, rng: Generator) -> Array:
     if chance > 0.25:
         return entries
     lanes, reach = entries.shape[-1], 110 if chance < 0.08 else 10
-    return np.ldexp(entries, below(rng, 2 * reach, lanes) - reach - 4)
+    return np.asarray(np.ldexp(entries, below(rng, 2 * reach, lanes) - reach - 4))
 
 
 def positive(count: int, lanes: int, rng: Generator) -> Array:
@@ -51,14 +51,14 @@ def positive(count: int, lanes: int, rng: Generator) -> Array:
     if family < 0.75:
         return below(rng, 2 ** int(rng.integers(4, 12)), count, lanes) + 1.0
     exponents = below(rng, int(rng.integers(3, 17)), count, lanes)
-    return np.ldexp(below(rng, 4, count, lanes) + 4.0, exponents - 2)
+    return np.asarray(np.ldexp(below(rng, 4, count, lanes) + 4.0, exponents - 2))
 
 
 def signed(count: int, lanes: int, rng: Generator) -> Array:
     if rng.random() < 0.7:
         reach = int(2 ** rng.uniform(0, 10))
         return below(rng, 2 * reach + 1, count, lanes) - float(reach)
-    return positive(count, lanes, rng) * (2 * below(rng, 2, count, lanes) - 1)
+    return np.asarray(positive(count, lanes, rng) * (2 * below(rng, 2, count, lanes) - 1))
 
 
 def draw_entries(draw: Draw, count: int, least: int | None) -> Array:
@@ -75,7 +75,7 @@ def draw_scale(draw: Draw) -> float:
 def step_sizes(rng: Generator, lanes: int) -> Array:
     """Signed factors from about 1 down to 2⁻¹², with few bits so that entries stay short."""
     finest = int(rng.integers(3, 14))
-    return np.ldexp(below(rng, 16, lanes) - 7.5, -2 - below(rng, finest, lanes))
+    return np.asarray(np.ldexp(below(rng, 16, lanes) - 7.5, -2 - below(rng, finest, lanes)))
 
 
 def _one_each(entries: Array, rng: Generator) -> tuple[Array, Array]:

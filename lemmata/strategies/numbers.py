@@ -1,7 +1,7 @@
 """Single numbers, weight vectors and matrices."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -12,7 +12,7 @@ from numpy.random import Generator
 
 from lemmata.harness.arithmetic.base import Array
 from lemmata.harness.arithmetic.constants import intended
-from lemmata.harness.inputs import Dimensions, Draw, Earlier, Input, Numeric
+from lemmata.harness.inputs import Dimensions, Draw, Earlier, Impossible, Input, Numeric
 from lemmata.harness.language.functions import every
 from lemmata.harness.language.values import Number, Operand, number
 from lemmata.strategies import entries as generic
@@ -54,9 +54,18 @@ class Entries(Numeric):
     def draw(self, draw: Draw, n: int, earlier: Earlier) -> Any:
         dimensions = draw(st.sampled_from(list(self.shapes(n, earlier))))
         parents = {name: self.parent_entries(earlier[name]) for name in self.needs}
-        entries = self.drawn_entries(draw, dimensions, parents)
+        return self.finished(self.drawn_entries(draw, dimensions, parents), dimensions, parents)
+
+    def restricted(self, value: Array, kept: Sequence[int], earlier: Earlier) -> Array:
+        if (part := self.on_points(value, kept)).shape not in self.shapes(len(kept), earlier):
+            raise Impossible
+        parents = {name: self.parent_entries(earlier[name]) for name in self.needs}
+        return self.finished(self.entries(part[..., None]), part.shape, parents)
+
+    def finished(self, entries: Array, dimensions: Dimensions, parents: Earlier) -> Array:
+        """One lane of entries as a valid array."""
         entries = self.repair(entries, dimensions, parents, np.random.default_rng(0))
-        return np.append(entries[:, 0], 0)[self.layout(dimensions)] + 0.0
+        return np.asarray(np.append(entries[:, 0], 0)[self.layout(dimensions)] + 0.0)
 
     def parent_entries(self, value: Any) -> Any:
         """An input that this one is built on, as `repair` wants it: laid out like this one."""

@@ -59,7 +59,7 @@ def mirrored(n: int, d: int, lanes: int, earlier: Earlier, rng: Generator) -> Ar
 
 def with_outliers(n: int, d: int, lanes: int, earlier: Earlier, rng: Generator) -> Array:
     X = scattered(n, d, lanes, earlier, rng)
-    return np.ldexp(X, below(rng, 8, n, 1, lanes) * (rng.random((n, 1, 1)) < 0.3))
+    return np.asarray(np.ldexp(X, below(rng, 8, n, 1, lanes) * (rng.random((n, 1, 1)) < 0.3)))
 
 
 FAMILIES = [scattered] * 4 + [spaced, planted] * 2 + [mirrored, with_outliers]

@@ -56,7 +56,7 @@ def _round(search: Search) -> bool:
         nonlocal calls
         calls += 1
         n = data.draw(st.sampled_from(search.sizes))
-        case = search.space.case(n, search.space.draw(data.draw, n))
+        case = search.space.case(n, search.space.draw(data.draw, n, range(n)))
         METER.work += 900_000 + 50_000 * case.width
         try:
             hypothesis.target(max(search.attempt_exactly(case), 2 * UNMET))

@@ -30,6 +30,8 @@ from .definitions.dendrograms import Hierarchy as Hierarchy
 from .definitions.dendrograms import is_pruning as is_pruning
 from .definitions.dendrograms import nestable as nestable
 from .definitions.dendrograms import prunings as prunings
+from .definitions.derivatives import derivative as derivative
+from .definitions.derivatives import derivatives as derivatives
 from .definitions.graph_measures import conductance as conductance
 from .definitions.graph_measures import dasgupta_cost as dasgupta_cost
 from .definitions.graph_measures import fiedler_vector as fiedler_vector
@@ -87,6 +89,18 @@ from .definitions.prominence import attraction_gaps as attraction_gaps
 from .definitions.prominence import average_distance as average_distance
 from .definitions.prominence import strictly_ordered as strictly_ordered
 from .definitions.prominence import strongly_stable as strongly_stable
+from .definitions.risks import centres_of_gravity as centres_of_gravity
+from .definitions.risks import cluster_weights as cluster_weights
+from .definitions.risks import decision_derivative as decision_derivative
+from .definitions.risks import first_risk as first_risk
+from .definitions.risks import indefinite as indefinite
+from .definitions.risks import kmeans_risk as kmeans_risk
+from .definitions.risks import mean_distance_risk as mean_distance_risk
+from .definitions.risks import minimizes as minimizes
+from .definitions.risks import only_minimizers as only_minimizers
+from .definitions.risks import pair_distance_risk as pair_distance_risk
+from .definitions.risks import second_risk as second_risk
+from .definitions.risks import squared_pair_risk as squared_pair_risk
 from .definitions.sse import centroid as centroid
 from .definitions.sse import centroids as centroids
 from .definitions.sse import distinct as distinct
@@ -143,3 +157,4 @@ from .strategies.numbers import reals as reals
 from .strategies.numbers import weights as weights
 from .strategies.points import points as points
 from .strategies.points import wide_points as wide_points
+from .strategies.rivals import rivals as rivals

@@ -1,0 +1,173 @@
+"""Hierarchies of clusters: their heights, cuts and prunings."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from lemmata.definitions.partitions import (
+    MAX_PARTITIONS,
+    Assignment,
+    Clustering,
+    Partition,
+    membership,
+    pair_indices,
+)
+from lemmata.harness.arithmetic.exact import EXACT
+from lemmata.harness.language.functions import maximum, stack, where
+from lemmata.harness.language.values import Number, Operand, Proposition, number, proposition
+
+
+class Hierarchy:
+    """The n − 1 merges that join n points into one cluster, in the order in which they happen.
+
+    Merge s joins the clusters `left[s]` and `right[s]` into `clusters[s]`, at `heights[s]`. Each
+    cluster says of each point whether it is a member, so `size`, `total` and `cut` take it.
+
+    >>> tree = Hierarchy.from_merges([([0], [2], 1), ([0, 2], [1], 5)])
+    >>> tree.cut(2), tree.cut_at(5), tree.cophenetic
+    ([[0, 2], [1]], [[0, 1, 2]], [[0, 5, 1], [5, 0, 5], [1, 5, 0]])
+    """
+
+    def __init__(self, left: Operand, right: Operand, heights: Operand) -> None:
+        self.left, self.right, self.heights = proposition(left), proposition(right), number(heights)
+        self.n = self.left.shape[1]
+
+    @classmethod
+    def from_merges(
+        cls, merges: Iterable[tuple[Iterable[int], Iterable[int], Operand]]
+    ) -> Hierarchy:
+        """From each merge's two lists of points and its height."""
+        steps = [(frozenset(A), frozenset(B), height) for A, B, height in merges]
+        n = len(steps) + 1
+        current, sides = {frozenset([i]) for i in range(n)}, np.zeros((2, n - 1, n), dtype=bool)
+        for step, (A, B, _) in enumerate(steps):
+            if A == B or not {A, B} <= current:
+                raise ValueError(
+                    f"merge {step} joins {sorted(A)} and {sorted(B)}, which are not two of the "
+                    f"clusters of {n} points at that step"
+                )
+            current ^= {A, B, A | B}
+            sides[0, step, list(A)] = sides[1, step, list(B)] = True
+        return cls(sides[0], sides[1], [height for _, _, height in steps])
+
+    @cached_property
+    def clusters(self) -> Proposition:
+        return self.left | self.right
+
+    @cached_property
+    def cophenetic(self) -> Number:
+        """Points × points: the height of the merge that first puts the two in one cluster."""
+        across = self.left[:, :, None] & self.right[:, None, :]
+        one_way: Number = where(across, self.heights[:, None, None], 0).sum(0)
+        return one_way + one_way.T
+
+    def cut(self, k: int) -> Assignment:
+        """The k clusters that the first n − k merges leave, in the order of their first points."""
+        if not 1 <= operator.index(k) <= self.n:
+            raise ValueError(f"cannot cut {self.n} points into {k} clusters")
+        return _components(self.clusters[: self.n - k], k)
+
+    def cut_at(self, height: Operand) -> Assignment:
+        """The clusters when merging stops before the first merge that is higher than this."""
+        so_far = stack(maximum(self.heights[: step + 1]) for step in range(self.n - 1))
+        return _components(self.clusters & (so_far <= height)[:, None], self.n)
+
+    def merges(self) -> list[tuple[list[int], list[int], Number]]:
+        """Each merge's two lists of points and its height, one case at a time."""
+        return [
+            (np.flatnonzero(A).tolist(), np.flatnonzero(B).tolist(), height)
+            for A, B, height in zip(
+                self.left.plain(), self.right.plain(), self.heights, strict=True
+            )
+        ]
+
+    def __repr__(self) -> str:
+        return f"Hierarchy({self.merges()})" if self.described() else "<computed hierarchies>"
+
+    def described(self) -> dict[str, Any]:
+        if self.clusters.arithmetic is not EXACT or not self.clusters.concrete().all():
+            return {}
+        merges = [{"left": A, "right": B, "height": str(h)} for A, B, h in self.merges()]
+        return {"type": "hierarchy", "value": merges}
+
+
+def cluster_of(point: Proposition, clusters: Proposition) -> Proposition:
+    """The largest of these nested clusters that holds the one marked point, or the point alone."""
+    holds = (clusters & point).any(1)
+    return point | (holds[:, None] & clusters).any(0)
+
+
+def _components(clusters: Proposition, slots: int) -> Assignment:
+    """The largest of these nested clusters, and the points in none: at most `slots` blocks."""
+    n = clusters.shape[1]
+    earlier, unplaced = np.tri(n, k=-1, dtype=bool), proposition(np.ones(n, dtype=bool))
+    found = []
+    for _ in range(slots):
+        found.append(cluster_of(unplaced & ~(unplaced & earlier).any(1), clusters))
+        unplaced = unplaced & ~found[-1]
+    return Assignment(stack(found))
+
+
+def _none_cross(first: Proposition, second: Proposition) -> Proposition:
+    """Each set of the first family and each of the second are disjoint, or one holds the other."""
+    if first.shape[1] != second.shape[1]:
+        raise ValueError(
+            f"cannot compare clusters of {first.shape[1]} and {second.shape[1]} points"
+        )
+    A, B = first[:, None], second[None]
+    return ~((A & B).any(2) & (A & ~B).any(2) & (~A & B).any(2)).any()
+
+
+def nestable(C: Clustering, D: Clustering) -> Proposition:
+    """Some hierarchy has both as prunings: any two of their blocks are disjoint or nested.
+
+    "Finding meaningful clusters in data", Claim 6.
+
+    >>> nestable([[0, 1], [2], [3]], [[0], [1], [2, 3]]), nestable([[0, 1], [2]], [[0], [1, 2]])
+    (True, False)
+    """
+    return _none_cross(membership(C), membership(D))
+
+
+def is_pruning(C: Clustering, tree: Hierarchy) -> Proposition:
+    """Each block is a single point or one of the hierarchy's clusters, at whatever heights.
+
+    "Finding meaningful clusters in data", Claim 5.
+
+    >>> tree = Hierarchy.from_merges([([0], [1], 1), ([2], [3], 2), ([0, 1], [2, 3], 3)])
+    >>> is_pruning([[0], [1], [2, 3]], tree), is_pruning([[0], [1, 2, 3]], tree)
+    (True, False)
+    """
+    return _none_cross(membership(C), tree.clusters)
+
+
+def prunings(tree: Hierarchy) -> list[Partition]:
+    """Every partition for which `is_pruning` holds, one case at a time.
+
+    >>> prunings(Hierarchy.from_merges([([0], [2], 1), ([0, 2], [1], 5)]))
+    [[[0, 1, 2]], [[0, 2], [1]], [[0], [1], [2]]]
+    """
+    below: dict[int, list[list[list[int]]]] = {i: [[[i]]] for i in range(tree.n)}
+    for A, B, _ in tree.merges():
+        left, right = below.pop(A[0]), below.pop(B[0])
+        if len(left) * len(right) > MAX_PARTITIONS:
+            raise ValueError(f"this hierarchy has more than {MAX_PARTITIONS:,} prunings")
+        below[min(A + B)] = [[sorted(A + B)], *(P + Q for P in left for Q in right)]
+    return [Partition(sorted(P)) for P in below[0]]
+
+
+def ultrametric(D: Operand) -> Proposition:
+    """d(x, y) ≤ max(d(x, z), d(z, y)) for all points, as for the cophenetic distances of a tree.
+
+    >>> ultrametric([[0, 5, 1], [5, 0, 5], [1, 5, 0]])
+    True
+    """
+    D = number(D)
+    first, second = pair_indices(len(D))
+    direct = D[first, second, None]
+    return ((direct <= D[first]) | (direct <= D[second])).all()

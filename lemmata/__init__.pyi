@@ -30,6 +30,7 @@ from .definitions.dendrograms import Hierarchy as Hierarchy
 from .definitions.dendrograms import is_pruning as is_pruning
 from .definitions.dendrograms import nestable as nestable
 from .definitions.dendrograms import prunings as prunings
+from .definitions.dendrograms import ultrametric as ultrametric
 from .definitions.derivatives import derivative as derivative
 from .definitions.derivatives import derivatives as derivatives
 from .definitions.graph_measures import conductance as conductance
@@ -157,4 +158,7 @@ from .strategies.numbers import reals as reals
 from .strategies.numbers import weights as weights
 from .strategies.points import points as points
 from .strategies.points import wide_points as wide_points
+from .strategies.prominent import ordered_distances as ordered_distances
+from .strategies.prominent import stable_distances as stable_distances
+from .strategies.prominent import ultrametrics as ultrametrics
 from .strategies.rivals import rivals as rivals

@@ -64,7 +64,7 @@ def vanishing_terms(
 def assume_equal_gradients(D: Number, w: Number, C1: Partition, C2: Partition) -> Number:
     """The common gradient g. By Euler's identity R = g·w, the risks are then equal too."""
     gradient1, gradient2 = (derivative(first_risk, D, C, w) for C in (C1, C2))
-    assume(every(gradient1 == gradient2), "the gradients are equal")
+    assume(vanishes(gradient2 - gradient1, gradient1 @ w / w.sum()), "the gradients are equal")
     return gradient1
 
 
@@ -144,7 +144,7 @@ def kmeans_formulas(X: Number, w: Number, C: Partition) -> Proposition:
 @claim(source=f"{SLIDES}: equations (6) to (11)", standing="text", max_n=5)
 @forall(D=distances(), X=points(), w=weights(), C=partitions())
 def derivative_formulas(D: Number, X: Number, w: Number, C: Partition) -> Proposition:
-    r"""The printed derivatives of the first risk are right up to order 5, as are those of $k$-means.
+    r"""The printed derivatives are right: the first risk's to order 5, and those of $k$-means.
 
     Let $S$ be the weight of the cluster of $p$. Then $g_p = \nabla R_p$ is the mean dissimilarity
     from $p$ to that cluster, less half the mean within it. A higher derivative vanishes unless
@@ -193,6 +193,7 @@ def risk_is_not_linear_below_n(D: Number, w: Number, C: Partition) -> Propositio
     standing="text",
     uses=["taylor.derivative_formulas", "taylor.risk_is_not_linear_below_n"],
     max_n=5,
+    effort=5,
 )
 @forall(D=distances(), w=weights(), C1=partitions(), C2=rivals("C1"))
 def order_at_most_three(D: Number, w: Number, C1: Partition, C2: Partition) -> Proposition:
@@ -248,7 +249,7 @@ def weird_case_exists(X: Number, w: Number, C1: Partition, C2: Partition) -> Pro
     assume_equal_gradients(D, w, C1, C2)
     assume_both_optimal(D, w, C1, C2)
     hessian = decision_derivative(first_risk, D, C1, C2, w, order=2)
-    return some(diag(hessian) != 0)
+    return ~vanishes(diag(hessian), D.sum() / w.sum())
 
 
 @claim(
@@ -260,7 +261,7 @@ def weird_case_exists(X: Number, w: Number, C1: Partition, C2: Partition) -> Pro
 )
 @forall(X=points(), w=weights(), C1=partitions(), C2=rivals("C1"))
 def hessian_diagonal_as_printed(X: Number, w: Number, C1: Partition, C2: Partition) -> Proposition:
-    r"""For two $k$-means optima with a common gradient $g$, $\nabla^2 f_{pp} = 2 g_p (W(p) - W'(p))$.
+    r"""Two $k$-means optima with one gradient $g$ have $\nabla^2 f_{pp} = 2 g_p (W(p) - W'(p))$.
 
     $W(p)$ and $W'(p)$ are the weights of the clusters of $p$ in $C_1$ and $C_2$. The sign and a
     positive factor are wrong; the proof goes through with $W$ and $W'$ exchanged.
@@ -279,6 +280,7 @@ def hessian_diagonal_as_printed(X: Number, w: Number, C1: Partition, C2: Partiti
     standing="repair",
     uses=["taylor.derivative_formulas"],
     max_n=5,
+    effort=4,
 )
 @forall(D=distances(), w=weights(), C1=partitions(), C2=rivals("C1"))
 def hessian_diagonal(D: Number, w: Number, C1: Partition, C2: Partition) -> Proposition:
@@ -289,14 +291,14 @@ def hessian_diagonal(D: Number, w: Number, C1: Partition, C2: Partition) -> Prop
     g = assume_equal_gradients(D, w, C1, C2)
     hessian = decision_derivative(first_risk, D, C1, C2, w, order=2)
     W1, W2 = cluster_weights(C1, w), cluster_weights(C2, w)
-    cover(some((W1 != W2) & (g != 0)), "the diagonal is not zero")
+    cover(~vanishes(diag(hessian), D.sum() / w.sum()), "the diagonal is not zero")
     return vanishes(diag(hessian) - 2 * g * (W2 - W1) / (W1 * W2), D.sum() / W1)
 
 
 @claim(source=f"{SLIDES}: stage 3, first part of the exercise", standing="text", max_n=7)
 @forall(w=weights(), C1=partitions(), C2=rivals("C1"))
 def some_cluster_gains_weight(w: Number, C1: Partition, C2: Partition) -> Proposition:
-    """If $W(p) > W'(p)$ for some point, then $W'(q) > W(q)$ for another, for any two $k$-clusterings."""
+    """For any two $k$-clusterings, $W(p) > W'(p)$ at one point means $W'(q) > W(q)$ at another."""
     W1, W2 = cluster_weights(C1, w), cluster_weights(C2, w)
     assume(some(W1 > W2), "some point's cluster loses weight")
     return some(W2 > W1)
@@ -307,6 +309,7 @@ def some_cluster_gains_weight(w: Number, C1: Partition, C2: Partition) -> Propos
     standing="text",
     uses=["taylor.some_cluster_gains_weight", "risk.optimum_has_no_ties"],
     max_n=5,
+    effort=8,
 )
 @forall(X=points(), w=weights(), C1=partitions(), C2=rivals("C1"))
 def weights_compensate(X: Number, w: Number, C1: Partition, C2: Partition) -> Proposition:
@@ -339,7 +342,7 @@ def weird_case_is_indefinite(X: Number, w: Number, C1: Partition, C2: Partition)
     assume_equal_gradients(D, w, C1, C2)
     assume_both_optimal(D, w, C1, C2)
     hessian = decision_derivative(first_risk, D, C1, C2, w, order=2)
-    assume(some(diag(hessian) != 0), "the Hessian's diagonal is not zero")
+    assume(~vanishes(diag(hessian), D.sum() / w.sum()), "the Hessian's diagonal is not zero")
     return some(diag(hessian) > 0) & some(diag(hessian) < 0)
 
 
@@ -385,6 +388,7 @@ def hessian_determines_optimum(X: Number, w: Number, C1: Partition, C2: Partitio
     standing="text",
     uses=["taylor.hessian_determines_optimum"],
     max_n=5,
+    effort=5,
 )
 @forall(X=points(), w=weights(), C1=partitions(), C2=rivals("C1"))
 def kmeans_order_at_most_two(X: Number, w: Number, C1: Partition, C2: Partition) -> Proposition:
@@ -419,7 +423,7 @@ def conjecture(D: Number, w: Number, C1: Partition, C2: Partition) -> Propositio
     assume_equal_gradients(D, w, C1, C2)
     assume(only_minimizers(first_risk, D, [C1, C2], w), "C1 and C2 are the only optima")
     hessian = decision_derivative(first_risk, D, C1, C2, w, order=2)
-    assume(some(hessian != 0), "the Hessian of f is not zero")
+    assume(~vanishes(hessian, first_risk(D, C1, w) / w.sum() ** 2), "the Hessian of f is not zero")
     return indefinite(hessian)
 
 

@@ -8,6 +8,7 @@ from lemmata.harness.explanation import explain
 from lemmata.harness.search import Found, Search
 from lemmata.harness.shrinking import shrink
 from lemmata.harness.space import Cases
+from lemmata.harness.standalone import program
 
 SHRINKING = 0.25
 """The least time given to looking for a witness at smaller sizes."""
@@ -43,6 +44,8 @@ def pursue(
         witness = explain(claim, case) | {"claim": claim.id, "engine": engine, "shrunk": shrunk}
         if claim.space.plain:
             witness["domain"] = repr(claim.inputs)
+        if shrunk:
+            witness["program"] = program(claim, case)
         search.evidence.witness = witness
         on_witness(witness)
 

@@ -1,27 +1,55 @@
 """A claim's result as plain text, for the terminal and for a pytest failure."""
 
 from collections.abc import Iterator
-from typing import Any
+
+from lemmata.reports import wording
+from lemmata.reports.values import Json, as_text, input_values, printable
 
 
-def plain(value: Any) -> str:
-    return f"[{', '.join(map(plain, value))}]" if isinstance(value, list) else str(value)
+def worked_check(case: Json, record: Json | None = None) -> Iterator[str]:
+    """The lines that the claim's page shows. With the record, partitions are written as sets."""
+    return map(printable, _worked_check(case, record or {}))
 
 
-def worked_check(case: dict[str, Any]) -> Iterator[str]:
-    for name, value in case.get("inputs", {}).items():
-        yield f"{name} = {plain(value)}"
+def _worked_check(case: Json, record: Json) -> Iterator[str]:
+    for name, value in input_values(case, record).items():
+        yield f"{name} = {as_text(value)}"
     for premise in case.get("premises", []):
-        yield f"premise: {premise['label']}"
+        yield f"premise {'holds' if premise['holds'] else 'fails'}: {premise['label']}"
     for step in case.get("steps", []):
-        yield f"{step['text']}  is  {plain(step['value'])}"
+        yield f"{step['text']} {'is' if step['type'] == 'truth' else '='} {as_text(step)}"
+    conclusion = case.get("conclusion") or {}
     if comparison := case.get("comparison"):
-        yield f"since {comparison['left']['value']} {comparison['relation']} {comparison['right']['value']}"
+        turn = [f"{name} = {as_text(value)}" for name, value in comparison["where"].items()]
+        turn += [f"entry {comparison['entry']}"] * bool(comparison["entry"])
+        line = f"{comparison['text']} is {wording.truth(comparison['holds'])}"
+        line += f" at {', '.join(turn)}" * bool(turn)
+        if relation := comparison.get("relation"):
+            line += f": {as_text(comparison['left'])} {relation} {as_text(comparison['right'])}"
+        yield line
+    if conclusion and not (comparison and comparison["text"] == conclusion["text"]):
+        yield f"so {conclusion['text'] or 'the conclusion'} is {wording.truth(conclusion['holds'])}"
 
 
-def describe(record: dict[str, Any]) -> str:
+def describe(record: Json) -> str:
     case = record["witness"] or record["error"] or record["suspect"] or {}
-    heading = (
-        f"{record['id']}: {record['verdict']} (expected {record['expect']}): {record['reason']}"
-    )
-    return "\n".join([heading, *(f"  {line}" for line in worked_check(case))])
+    heading = f"{record['id']}: {record['verdict']} (expected {record['expect']}): "
+    lines = [*worked_check(case, record), *map(printable, case.get("traceback", "").splitlines())]
+    if not case:
+        lines += [printable(line) for line in _coverage(record)]
+    return "\n  ".join([printable(heading + record["reason"]), *lines])
+
+
+def _coverage(record: Json) -> Iterator[str]:
+    if scope := wording.proof_scope(record):
+        yield scope
+    for premise in record["premises"]:
+        yield f"{premise['cases']:,} cases met the premise: {premise['label']}"
+    for kind in record["covers"]:
+        yield f"{kind['cases']:,} cases were of the kind: {kind['label']}"
+    diagnosis = record.get("diagnosis") or {}
+    for premise in diagnosis.get("premises", []):
+        yield f"{premise['label']}: {wording.necessity(premise)}"
+        yield from (f"  {line}" for line in worked_check(premise["witness"] or {}, record))
+    for inequality in diagnosis.get("inequalities", []):
+        yield f"{inequality['text']}: {wording.tightness(inequality)}"

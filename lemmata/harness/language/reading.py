@@ -97,7 +97,8 @@ class Rewriter(ast.NodeTransformer):
             return node
         text = ast.unparse(node)
         node.left, *node.comparators = (
-            self.hook("compared", side, self.visit(side)) for side in (node.left, *node.comparators)
+            self.watched("side", ast.unparse(side), self.hook("compared", side, self.visit(side)))
+            for side in (node.left, *node.comparators)
         )
         return self.watched("comparison", text, node)
 

@@ -114,11 +114,11 @@ def _tightness(search: Search) -> Json:
             {"n": n, "inputs": search.space.to_json(case)}
             for n, case in sorted(search.equalities.items())
         ],
-        "creeping": _creeps([size["margin"] for size in sizes]),
+        "creeping": creeps([size["margin"] for size in sizes]),
     }
 
 
-def _creeps(margins: list[float]) -> bool:
+def creeps(margins: list[float]) -> bool:
     """Whether the larger sizes keep coming closer. Thirds are compared, as searches are noisy."""
     if len(margins) < 3:
         return False

@@ -1,0 +1,1 @@
+"""Sweeps: short units of work, run for hours, whose results add up in a folder."""

@@ -123,6 +123,10 @@ class Claim:
         inputs = ", ".join(f"{name}={kind!r}" for name, kind in self.inputs.items())
         raise self._invalid(f"no size from {self.min_n} to {self.max_n} allows {inputs}")
 
+    def widened(self, n: int) -> "Claim":
+        """With sizes up to n, as a sweep searches it. A claim about a single size keeps to it."""
+        return replace(self, max_n=min(n, MAX_N)) if self.min_n < self.max_n < n else self
+
     def _invalid(self, cause: str) -> InvalidClaim:
         return InvalidClaim(f"{cause} ({place(self.filename, self.line)})")
 

@@ -130,7 +130,7 @@ class Worker:
     def is_fit(self) -> bool:
         """Caches grow, and the next predicate must not be blamed for them."""
         with suppress(psutil.Error):
-            return self.process.is_alive() and self.gauge.memory_info().rss < self.memory / 4
+            return bool(self.process.is_alive() and self.gauge.memory_info().rss < self.memory / 4)
         return False
 
     def start(self, job: Job) -> None:

@@ -73,9 +73,9 @@ class Campaign:
             yield Searching(sizes=sizes, leads=leads, **common)
         top = min(max(memory.reach, claim.max_n) + 1, WIDEST * claim.max_n, self.ceiling, below - 1)
         wider = [n for n in range(claim.max_n + 1, top + 1) if n not in found.exhausted]
-        if wider and claim.space.sized and claim.min_n < claim.max_n:
+        if wider and claim.space.sized and claim.widened(top) is not claim:
             chosen = {wider[-1], *rng.permutation(wider)[:2].tolist()}
-            impatient = common | {"limits": (common["seconds"] + SLOW_CALL, SLOW_CALL)}
+            impatient: dict[str, Any] = common | {"limits": (common["seconds"] + SLOW_CALL, SLOW_CALL)}
             yield Widening(sizes=sorted(chosen), leads=leads, **impatient)
         if claim.quantifier == "forall" and memory.passed and not found.witness:
             yield Diagnosing(**common)

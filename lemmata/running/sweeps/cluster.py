@@ -135,7 +135,7 @@ def _run(order: Order) -> list[Any]:
     def moved(address: Address) -> Address:
         return replace(address, file=address.file and _under(root, address.file))
 
-    unit, confirmed = order.unit, []
+    unit, confirmed = order.unit, list[Confirmed]()
     _thread.pool.submit(
         replace(unit, address=moved(unit.address), roster=tuple(map(moved, unit.roster)))
     )

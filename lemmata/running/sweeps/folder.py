@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -45,6 +44,9 @@ class Journal:
     told: dict[str, Told] = field(default_factory=dict)
     """As of the last sweep that ran to its end."""
     news: list[Json] = field(default_factory=list)
+
+
+ADAPTERS: dict[type, TypeAdapter[Any]] = {kind: TypeAdapter(kind) for kind in (Journal, Memory)}
 
 
 class Folder:
@@ -93,13 +95,8 @@ def locked(out: Path) -> Iterator[Folder]:
         yield Folder(out)
 
 
-@cache
-def _adapter(kind: type) -> TypeAdapter[Any]:
-    return TypeAdapter(kind)
-
-
 def _save(path: Path, value: object) -> None:
-    content = _adapter(type(value)).dump_python(value, mode="json")
+    content = ADAPTERS[type(value)].dump_python(value, mode="json")
     write_json(path, {"checksum": digest(content), "content": content})
 
 
@@ -109,7 +106,7 @@ def _load(path: Path, kind: type[Stored]) -> Stored:
     if file.get("checksum") != digest(file.get("content")):
         raise Unreadable(f"{path} is damaged: {advice}")
     try:
-        value: Stored = _adapter(kind).validate_python(file["content"])
+        value: Stored = ADAPTERS[kind].validate_python(file["content"])
     except ValidationError as error:
         raise Unreadable(f"{path} is damaged ({error.errors()[0]['msg']}): {advice}") from None
     return value

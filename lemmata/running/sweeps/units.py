@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache
 from math import inf
 from typing import ClassVar, TypeAlias
@@ -10,7 +10,7 @@ from typing import ClassVar, TypeAlias
 import numpy as np
 
 from lemmata.harness.checking import gathering
-from lemmata.harness.claims import MAX_N, Claim
+from lemmata.harness.claims import Claim
 from lemmata.harness.diagnosis import diagnose
 from lemmata.harness.effort import Budget
 from lemmata.harness.engines import ENGINES
@@ -70,8 +70,7 @@ class Unit:
 
     def search(self, claim: Claim, sizes: Sequence[int], result: Result) -> Search:
         """A search at those of these sizes at which the inputs exist."""
-        if max(sizes, default=0) > claim.max_n > claim.min_n:
-            claim = replace(claim, max_n=max(sizes))
+        claim = claim.widened(max(sizes, default=0))
         budget, rng = Budget(self.seconds, timed=True), np.random.default_rng(self.seed)
         sizes = [n for n in claim.sizes if n in sizes]
         return Search(claim, budget, rng, sizes, evidence=result.evidence)
@@ -89,8 +88,7 @@ class Opening(Unit):
     """Whether this version of the claim has never been swept."""
 
     def work(self, claim: Claim, result: Result, on_witness: Listener) -> None:
-        top = max([claim.max_n, *(case["n"] for case in self.own)])
-        recheck = self.search(claim, range(min(top, MAX_N) + 1), result)
+        recheck = self.search(claim, [case["n"] for case in self.own], result)
         recheck.budget, recheck.stored = Budget(inf, timed=True), self.own
         pursue(recheck, ["replay"], on_witness)
         if not result.evidence.witness and (search := self.search(claim, self.sizes, result)).sizes:

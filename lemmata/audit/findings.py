@@ -10,8 +10,9 @@ import numpy as np
 from lemmata.audit.checks.attraction import Attraction, average_attraction
 from lemmata.audit.checks.chain import Link, chain
 from lemmata.audit.checks.linkage import Recovery, guaranteed, linkage_names, recovery
-from lemmata.audit.checks.objectives import Objective, Properness, objective_of, properness
+from lemmata.audit.checks.objectives import Objective, objective_of
 from lemmata.audit.checks.ordering import Ordering, strict_ordering
+from lemmata.audit.checks.properness import Properness, properness
 from lemmata.audit.checks.resampling import Curve, gap_statistic, instability
 from lemmata.audit.checks.stability import Stability, strong_stability
 from lemmata.audit.checks.survey import survey

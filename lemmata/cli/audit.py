@@ -7,9 +7,7 @@ import typer
 
 
 def _reading(description: str, *names: str, metavar: str | None = None) -> Any:
-    return typer.Option(
-        *names, help=description, metavar=metavar, show_default=False, rich_help_panel="Reading"
-    )
+    return typer.Option(*names, help=description, metavar=metavar, show_default=False)
 
 
 def audit(
@@ -40,6 +38,7 @@ def audit(
         list[str] | None, _reading("Use a column that looks like an id.", metavar="COLUMN")
     ] = None,
     weight: Annotated[str | None, _reading("Holds the edge weights.", metavar="COLUMN")] = None,
+    skip_rows: Annotated[int, _reading("Rows above the table to leave out.")] = 0,
     header: Annotated[
         bool | None, _reading("Whether the first row names the columns.", "--header/--no-header")
     ] = None,
@@ -83,6 +82,7 @@ def audit(
                 ignore=ignore or (),
                 keep=keep or (),
                 weight=weight,
+                skip_rows=skip_rows,
                 header=header,
                 delimiter=delimiter,
                 decimal=decimal,

@@ -1,17 +1,14 @@
 import json
 
-import typer
 from typer.testing import CliRunner
 
-from lemmata.cli.audit import audit
+from lemmata.cli import app
 
 QUICK = ["--max-k", "2", "--resamples", "2"]
 
 
 def run(*arguments):
-    app = typer.Typer()
-    app.command()(audit)
-    return CliRunner().invoke(app, [*map(str, arguments), *QUICK])
+    return CliRunner().invoke(app, ["audit", *map(str, arguments), *QUICK])
 
 
 def test_it_writes_the_page_and_the_record(iris_path, tmp_path, monkeypatch):

@@ -12,10 +12,12 @@ from scipy.spatial.distance import cdist
 
 from lemmata.audit import audit
 from lemmata.audit.checks.kmeans import kmeans
-from lemmata.audit.checks.resampling import matching_distance
 from lemmata.audit.checks.survey import survey
 from lemmata.audit.dataset import Clustering
 from lemmata.audit.spaces import Points
+from lemmata.definitions.cuts import ncut
+from lemmata.definitions.partitions import Partition
+from lemmata.definitions.sse import sse
 
 
 def test_iris(quick_audit, iris_path):
@@ -109,8 +111,13 @@ def test_kmeans_reaches_the_optimum_that_scikit_learn_finds(iris_path):
     assert kmeans(X, 3, np.random.default_rng(0))[1] == pytest.approx(theirs.inertia_, rel=1e-4)
 
 
-def test_matching_distance_ignores_the_names_of_clusters():
-    assert matching_distance(np.array([0, 0, 1, 1]), np.array([2, 2, 0, 2])) == 1 / 4
+@pytest.mark.parametrize("seed", range(5))
+def test_the_objectives_agree_with_the_definitions(quick_audit, seed):
+    rng, labels = np.random.default_rng(seed), np.arange(9) % 3
+    X, W = rng.integers(99, size=(9, 3)) / 10, np.triu(rng.integers(1, 99, size=(9, 9)), 1) / 10
+    C = Partition.from_labels(labels)
+    assert quick_audit(X, labels).sse == float(sse(X, C))
+    assert quick_audit(nx.from_numpy_array(W + W.T), labels).ncut == float(ncut(W + W.T, C))
 
 
 def test_the_pass_over_all_distances_holds_no_square_matrix():

@@ -142,7 +142,8 @@ def test_ordering_is_decided_on_the_digits_as_written(quick_audit, third, ordere
 
 @pytest.mark.parametrize(("middle", "proper"), [("0.15", False), ("0.15000000000000000001", True)])
 def test_properness_is_exact(quick_audit, middle, proper):
-    assert quick_audit([["0.1"], ["0.2"], [middle]], list("aab")).proper.holds == proper
+    found = quick_audit([["0.1"], ["0.2"], [middle]], list("aab")).proper
+    assert (found.holds, found.same_centroid) == (proper, [] if proper else [("a", "b")])
 
 
 def test_attraction_sees_a_tie_between_sums_of_roots(quick_audit):

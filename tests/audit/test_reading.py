@@ -35,6 +35,7 @@ def audit_text(tmp_path, quick_audit):
         (CLEAN.replace("\n", "\r\n"), {}),
         ("Survey, spring\n\n" + CLEAN, {}),
         ("Survey,,\n,,\n" + CLEAN, {}),
+        ("Survey,spring,draft\n" + CLEAN, {"skip_rows": 1}),
         (CLEAN.replace("\n", "\n\n"), {}),
         (CLEAN.replace("\n", ",\n"), {}),
         (CLEAN.replace("kind", " KIND "), {}),
@@ -79,9 +80,13 @@ def test_graph_files(tmp_path, audit_text, quick_audit):
     nodes = tmp_path / "nodes.csv"
     nodes.write_text("node,kind\nd,y\na,x\nc,y\nb,x\n")
     assert audit_text(EDGES, kind="graph", label_file=nodes).ncut == pytest.approx(NCUT)
-    bare = "a b 2\nb a 2\nb c 0.5\nc d 1\n"
+    bare = "# A path of four\na b 2\nb a 2\nb c 0.5\nc d 1\n"
     assert audit_text(bare, name="g.edges", label_file=nodes).ncut == pytest.approx(NCUT)
     graph = nx.read_weighted_edgelist(tmp_path / "g.edges")
+    nx.write_edgelist(graph, tmp_path / "g.edgelist")
+    assert quick_audit(tmp_path / "g.edgelist", "kind", label_file=nodes).ncut == pytest.approx(
+        NCUT
+    )
     nx.set_node_attributes(graph, dict(zip("abcd", "xxyy", strict=True)), "Kind")
     nx.write_graphml(graph, tmp_path / "g.graphml")
     assert quick_audit(tmp_path / "g.graphml", "kind").ncut == pytest.approx(NCUT)

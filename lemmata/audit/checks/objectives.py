@@ -1,14 +1,16 @@
-"""SSE and NCut of a clustering, and the range that the spectrum leaves them."""
+"""SSE and NCut of a clustering, and the range that the spectrum leaves them.
+
+These agree with `lemmata.definitions`, but use sums and edge lists to suit large data.
+"""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
 from scipy.sparse.csgraph import laplacian
 
-from lemmata.audit.dataset import Clustering, Dataset, Edges, blocks_of
+from lemmata.audit.dataset import Dataset, Edges, blocks_of
 from lemmata.audit.spaces import Points, Space, rounding_error
 from lemmata.audit.types import Floats, Indices, Integers
 
@@ -100,19 +102,3 @@ def objective_of(dataset: Dataset) -> Objective:
     if dataset.edges is None:
         return SumOfSquares(dataset.space)
     return NormalizedCut(dataset.space.n, dataset.edges)
-
-
-@dataclass(frozen=True)
-class Properness:
-    holds: bool
-    same_centroid: list[list[str]]
-
-
-def properness(points: Points, clustering: Clustering) -> Properness:
-    """A clustering is proper if no two of its clusters have the same centroid."""
-    labels_at: dict[tuple[Fraction, ...], list[str]] = {}
-    for label, block in zip(clustering.labels, clustering.blocks, strict=True):
-        centroid = tuple(Fraction(total, len(block)) for total in points.units[block].sum(axis=0))
-        labels_at.setdefault(centroid, []).append(label)
-    shared = [labels for labels in labels_at.values() if len(labels) > 1]
-    return Properness(not shared, shared)

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from lemmata.audit.checks.kmeans import kmeans, nearest_centre
-from lemmata.audit.types import Advance, Floats, Indices
+from lemmata.audit.types import Advance, Floats
+from lemmata.definitions.comparison import matching_distance
+from lemmata.definitions.partitions import Partition
 
 _MAX_SAMPLE = 1_000
 _MAX_EXTENDED = 5_000
@@ -40,26 +41,19 @@ def instability(
     size = min(len(points), _MAX_SAMPLE)
     judges = rng.permutation(points)[:_MAX_EXTENDED]
 
-    def extended(k: int) -> Indices:
-        return nearest_centre(judges, kmeans(rng.choice(points, size), k, rng)[0])
+    def extended(k: int) -> Partition:
+        centres, _ = kmeans(rng.choice(points, size), k, rng)
+        return Partition.from_labels(nearest_centre(judges, centres).tolist())
 
     estimates = []
     for k in range(2, max_k + 1):
-        distances = np.array(
-            [matching_distance(extended(k), extended(k)) for _ in range(resamples)]
-        )
+        pairs = ((extended(k), extended(k)) for _ in range(resamples))
+        distances = np.array([float(matching_distance(*pair)) for pair in pairs])
         error = distances.std(ddof=1) / resamples**0.5
         estimates.append(Estimate(k, float(distances.mean()), float(error)))
         advance(k / max_k)
     best = min(reversed(estimates), key=lambda estimate: estimate.value, default=None)
     return Curve(size, resamples, estimates, best.k if best else None)
-
-
-def matching_distance(first: Indices, second: Indices) -> float:
-    """The share of points on which two clusterings differ, under the best matching of clusters."""
-    overlaps = np.zeros((first.max() + 1, second.max() + 1))
-    np.add.at(overlaps, (first, second), 1)
-    return float(1 - overlaps[linear_sum_assignment(overlaps, maximize=True)].sum() / len(first))
 
 
 def gap_statistic(

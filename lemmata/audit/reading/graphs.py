@@ -29,12 +29,8 @@ _END_NAMES = [("source", "target"), ("from", "to")]
 
 
 def read_graph(source: object, options: ReadOptions) -> Dataset:
-    if isinstance(source, Path) and source.suffix.lower() == ".graphml":
-        with opening(source):
-            try:
-                source = nx.read_graphml(source)
-            except nx.NetworkXError as error:
-                raise ValueError(error) from error
+    if isinstance(source, Path):
+        source = _read_by_networkx(source, options)
     if isinstance(source, nx.Graph):
         names, table = [str(node) for node in source], _edge_table(source, options)
     else:
@@ -49,6 +45,21 @@ def read_graph(source: object, options: ReadOptions) -> Dataset:
     notes = [*table.notes, note, *label_notes(labels)]
     nodes = [f"node {name}" for name in names]
     return Dataset(Kind.GRAPH, nodes, _hops(edges, names), clustering_of(labels), notes, edges)
+
+
+def _read_by_networkx(path: Path, options: ReadOptions) -> nx.Graph | Path:
+    """GraphML, or the `u v {attributes}` of `write_edgelist`. A table is left as its path."""
+    with opening(path):
+        try:
+            if path.suffix.lower() == ".graphml":
+                return nx.read_graphml(path)
+            if not path.read_bytes().rstrip().endswith(b"}"):
+                return path
+            # NetworkX reads the attributes as literals, so no code runs.
+            lines = path.read_text(options.encoding).splitlines()
+            return nx.parse_edgelist(lines, comments=None, create_using=nx.MultiGraph)
+        except (nx.NetworkXError, TypeError) as error:
+            raise ValueError(error) from error
 
 
 def _edge_list(source: object, options: ReadOptions) -> Table:
@@ -150,9 +161,9 @@ def _labels(source: object, names: list[str], options: ReadOptions) -> list[str]
         return labels_by_name(*separate, names)
     if (attribute := own_label_column(options)) is None:
         return None
-    if not isinstance(source, nx.Graph):
+    if not isinstance(source, nx.Graph) or not any(data for _, data in source.nodes(data=True)):
         raise InputError(
-            "An edge list holds no labels. Pass --label-file with a table of nodes and labels."
+            "The graph holds no labels. Pass --label-file with a table of nodes and labels."
         )
     default = source.graph.get("node_default", {})
     nodes = [default | data for _, data in source.nodes(data=True)]

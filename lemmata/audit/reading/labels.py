@@ -1,7 +1,7 @@
 """The clustering that a data set's labels describe."""
 
 from collections import Counter, defaultdict
-from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -23,12 +23,12 @@ def own_label_column(options: ReadOptions) -> str | None:
 def separate_labels(options: ReadOptions) -> tuple[Table, int] | None:
     """The table and the column of labels that come apart from the data, if any do."""
     column = options.labels if isinstance(options.labels, str) else None
-    source: object = options.label_file
+    source: object = None if options.label_file is None else Path(options.label_file)
     if source is None and column is None and options.labels is not None:
         source = list(options.labels)
     if source is None:
         return None
-    table = read_table(source, replace(options, header=None, sheet=None), lambda _: bool(column))
+    table = read_table(source, ReadOptions(encoding=options.encoding), lambda _: bool(column))
     if column is not None:
         return table, table.find(column)
     return table, len(table.columns) - 1

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from itertools import dropwhile
 from pathlib import Path
 from statistics import multimode
 from unicodedata import normalize
@@ -9,6 +10,7 @@ from unicodedata import normalize
 import numpy as np
 import pandas as pd
 
+from lemmata.audit.dataset import Kind
 from lemmata.audit.errors import InputError
 from lemmata.audit.limits import MAX_CELLS, MAX_POINTS, require_at_most
 from lemmata.audit.reading.files import Row, load_array, opening, sheet_rows, text_rows
@@ -35,7 +37,8 @@ class Table:
         if not found:
             raise InputError(
                 f"There is no column {name!r}. Choose from {listing(self.columns)}, "
-                f"or pass --no-header if the file has no header. {' '.join(self.notes)}".strip()
+                "or pass --no-header or --skip-rows if that is not the header."
+                + "".join(f" {note}" for note in self.notes)
             )
         if len(found) > 1:
             raise InputError(f"{len(found)} columns are called {name!r}. Rename all but one.")
@@ -77,6 +80,9 @@ def read_table(
                 raise InputError(f"{source.suffix} files are not read. Save the data as CSV.")
             case _:
                 rows, delimiter = text_rows(source, options, max_rows)
+    rows = [(number, cells) for number, cells in rows if number > options.skip_rows]
+    if options.kind == Kind.GRAPH:
+        rows = list(dropwhile(lambda row: row[1][0].partition(" ")[0] == "#", rows))
     if not rows:
         raise InputError(f"{source.name} is empty. Check the path.")
     table = _from_rows(rows, options.header, has_header)
@@ -118,7 +124,8 @@ def _from_rows(rows: list[Row], header: bool | None, has_header: HeaderTest) -> 
     header = has_header(rows) if header is None else header
     if header is None:
         raise InputError(
-            f"Row {number} may be a header or data: {listing(first)}. Pass --header or --no-header."
+            f"Row {number} may be a header or data: {listing(first)}. Pass --header or --no-header"
+            + (", or --delimiter if the cells are split wrongly." if titles else ".")
         )
     body = rows[1:] if header else rows
     if not body:

@@ -36,7 +36,7 @@ def summary(found: Findings) -> list[Line]:
         for name, recovery in found.linkages.items()
     ]
     if proper := found.proper:
-        shared = [" and ".join(labels) + " share a centroid" for labels in proper.same_centroid]
+        shared = [f"{a} and {b} share a centroid" for a, b in proper.same_centroid[:3]]
         detail = "; ".join(shared) or "all centroids differ"
         lines.append(Line("Proper", _ANSWERS[proper.holds], detail))
     if found.k:
@@ -46,6 +46,8 @@ def summary(found: Findings) -> list[Line]:
         lines.append(Line(found.objective, number(link.value), detail))
     for question, curve in [("Most stable k", found.instability), ("k by the gap", found.gap)]:
         tried = [estimate.k for estimate in curve.estimates]
-        detail = f"an estimate, from k = {tried[0]} to {tried[-1]}" if tried else "too few points"
+        detail = f"estimated among k = {tried[0]} to {tried[-1]}" if tried else "too few points"
+        if len(tried) > 1 and curve.suggested_k is None:
+            detail = f"the gap still rises at k = {tried[-1]}; try a larger --max-k"
         lines.append(Line(question, str(curve.suggested_k or "none"), detail))
     return lines

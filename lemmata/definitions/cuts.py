@@ -12,7 +12,11 @@ from lemmata.harness.language.values import Number, Operand, Proposition, number
 
 @remembered
 def degrees(W: Operand) -> Number:
-    """The total weight at each vertex."""
+    r"""$d_i = \sum_j W_{ij}$, the total weight at each vertex (Rebagliati, section 4).
+
+    >>> degrees([[0, 2, 0], [2, 0, 3], [0, 3, 0]])
+    [2, 5, 3]
+    """
     sums: Number = W.sum(1)
     return sums
 
@@ -33,12 +37,20 @@ def _weight_from(W: Number, A: Block) -> Number:
 
 
 def volume(W: Operand, A: Block) -> Number:
-    """The total degree of the vertices of A."""
+    r"""$\mathrm{vol}(A) = \sum_{i \in A} d_i$, the total degree of A (Rebagliati, section 4).
+
+    >>> volume([[0, 2, 0], [2, 0, 3], [0, 3, 0]], [0, 1])
+    7
+    """
     return _weight_from(W, as_block(A)).sum()
 
 
 def boundary(W: Operand, A: Block) -> Number:
-    """The cut between A and the other vertices."""
+    r"""$\mathrm{cut}(A, V \setminus A)$, the weight between A and the other vertices.
+
+    >>> boundary([[0, 2, 0], [2, 0, 3], [0, 3, 0]], [0, 1])
+    3
+    """
     return _boundary(W, as_block(A))
 
 
@@ -65,13 +77,19 @@ def _escape(W: Number, A: Block) -> Number:
 
 
 def rcut(W: Operand, C: Clustering) -> Number:
-    """The standard ratio cut: the sum over blocks A of cut(A, V∖A) / |A|."""
+    r"""The standard ratio cut: $\sum_A \mathrm{cut}(A, V \setminus A) / |A|$, over the blocks $A$.
+
+    This is Cut in the exercise of "Proofs, Exercises and Literature - Nonconvex Clustering".
+
+    >>> rcut([[0, 2, 0], [2, 0, 3], [0, 3, 0]], [[0, 1], [2]])
+    9/2
+    """
     W = number(W)
     return number(sum(_unless_empty(A, boundary(W, A) / size(A)) for A in blocks(C)))
 
 
 def printed_ncut(W: Operand, C: Clustering) -> Number:
-    r"""$\sum_{i<j} \mathrm{cut}(C_i, C_j) / \mathrm{vol}(C_j)$, as Rebagliati's section 4 prints NCut.
+    r"""$\sum_{i<j} \mathrm{cut}(C_i, C_j) / \mathrm{vol}(C_j)$, the NCut that Rebagliati prints.
 
     It has half of the terms of `ncut`, and depends on the order of the blocks.
 
@@ -82,7 +100,7 @@ def printed_ncut(W: Operand, C: Clustering) -> Number:
 
 
 def printed_rcut(W: Operand, C: Clustering) -> Number:
-    r"""$\sum_{i<j} \mathrm{cut}(C_i, C_j) / |C_j|$, as Rebagliati's section 4 prints RCut.
+    r"""$\sum_{i<j} \mathrm{cut}(C_i, C_j) / |C_j|$, the RCut that Rebagliati prints.
 
     It has half of the terms of `rcut`, and depends on the order of the blocks.
 
@@ -117,19 +135,31 @@ def _unless_empty(A: Block, term: Number) -> Operand:
 
 
 def laplacian(W: Operand) -> Number:
-    """D − W, with D the diagonal matrix of degrees."""
+    r"""$D - W$, with $D$ the diagonal matrix of degrees (Rebagliati, section 4).
+
+    >>> laplacian([[0, 2], [2, 0]])
+    [[2, -2], [-2, 2]]
+    """
     return diag(degrees(W)) - W
 
 
 @remembered
 def normalized_laplacian(W: Operand) -> Number:
-    """I − D^(−1/2) W D^(−1/2). It is undefined if a vertex is isolated."""
+    r"""$I - D^{-1/2} W D^{-1/2}$, undefined if a vertex is isolated (Rebagliati, section 4).
+
+    >>> normalized_laplacian([[0, 2], [2, 0]])
+    [[1, -1], [-1, 1]]
+    """
     scale = 1 / sqrt(degrees(W))
     return np.eye(len(W), dtype=int) - scale[:, None] * scale * W  # type: ignore[no-any-return]
 
 
 def connected(W: Operand) -> Proposition:
-    """Every vertex can be reached from every other along edges of positive weight."""
+    r"""Every vertex can be reached from every other along edges of positive weight.
+
+    >>> connected([[0, 2, 0], [2, 0, 3], [0, 3, 0]])
+    True
+    """
     W = number(W)
     edge, reached = W > 0, proposition(np.arange(len(W)) == 0)
     for _ in range(len(W) - 1):

@@ -5,6 +5,8 @@ from itertools import combinations
 from lemmata.harness.language.functions import eigenvalues, every, remembered, some, sqrt, stack
 from lemmata.harness.language.values import Number, Operand, Proposition, number
 
+MAX_DETERMINANT = 12
+
 
 @remembered
 def squared_singular_values(M: Operand) -> Number:
@@ -15,6 +17,8 @@ def squared_singular_values(M: Operand) -> Number:
     >>> squared_singular_values([[0, 3, 0], [2, 0, 0]])
     [4, 9]
     """
+    if M.ndim != 2:
+        raise ValueError(f"singular values need a matrix, not an array of shape {M.shape}")
     rows, columns = M.shape
     return eigenvalues(M @ M.T if rows <= columns else M.T @ M)
 
@@ -36,9 +40,6 @@ def independent_rows(X: Operand) -> Proposition:
     """
     X = number(X)
     return (squared_singular_values(X)[0] > 0) & (X.shape[0] <= X.shape[1])
-
-
-MAX_DETERMINANT = 12
 
 
 def determinant(M: Operand) -> Number:

@@ -1,5 +1,7 @@
 """Centroids and the sum of squared errors."""
 
+import numpy as np
+
 from lemmata.definitions.partitions import (
     Assignment,
     Block,
@@ -12,6 +14,8 @@ from lemmata.definitions.partitions import (
 )
 from lemmata.harness.language.functions import concatenate, remembered, stack
 from lemmata.harness.language.values import Number, Operand, Proposition, number, proposition
+
+MAX_TABLE_POINTS = 12
 
 
 def centroid(X: Operand, block: Block) -> Number:
@@ -31,7 +35,11 @@ def _centroid(X: Number, block: Block) -> Number:
 
 
 def centroids(X: Operand, C: Clustering) -> Number:
-    """One row for each block."""
+    """One row for each block: its centroid.
+
+    >>> centroids([[0], [1], [5]], [[0, 1], [2]])
+    [[1/2], [5]]
+    """
     X = number(X)
     rows: Number = stack(centroid(X, block) for block in blocks(C))
     return rows
@@ -54,7 +62,31 @@ def sse(X: Operand, C: Clustering) -> Number:
 def _scatter(X: Number, block: Block) -> Operand:
     if isinstance(block, tuple) and len(block) < 2:
         return 0
+    many_asked_for = len(X) <= MAX_TABLE_POINTS and len(X.memo or ()) > 5 * len(X)
+    if (
+        many_asked_for
+        and isinstance(block, tuple)
+        and min(block) >= 0
+        and len({*block}) == len(block)
+    ):
+        return _all_scatters(X)[sum(1 << point for point in block)]
     return total(X, block, lambda points: (points - _centroid(X, block)) ** 2).sum()
+
+
+@remembered
+def _all_scatters(X: Number) -> Number:
+    """For each subset, as a bit mask: its pairs' squared distances over its size (Huygens).
+
+    An optimum asks for nearly every block, and this takes two additions for each.
+    """
+    squares, n = squared_distances(X), len(X)
+    within, to_later_points = number([0]), number([[0] * n])
+    for point in range(n):
+        within = concatenate([within, within + to_later_points[:, 0]])
+        rest = to_later_points[:, 1:]
+        to_later_points = concatenate([rest, rest + squares[point, point + 1 :]])
+    scatters: Number = within / np.bitwise_count(np.arange(1 << n)).clip(1)
+    return scatters
 
 
 @remembered
@@ -69,7 +101,11 @@ def squared_distances(X: Operand) -> Number:
 
 
 def distinct(X: Operand) -> Proposition:
-    """No two rows are equal."""
+    """No two rows are equal.
+
+    >>> distinct([[0, 1], [2, 3], [0, 1]])
+    False
+    """
     X = number(X)
     first, second = pair_indices(len(X))
     return (X[first] != X[second]).any(1).all()

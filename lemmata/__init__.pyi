@@ -44,6 +44,10 @@ from .definitions.graph_measures import sweep_cuts as sweep_cuts
 from .definitions.indicators import block_projection as block_projection
 from .definitions.indicators import indicator as indicator
 from .definitions.indicators import normalized_indicator as normalized_indicator
+from .definitions.instability import Law as Law
+from .definitions.instability import distance_law as distance_law
+from .definitions.instability import instability as instability
+from .definitions.instability import output_probabilities as output_probabilities
 from .definitions.kleinberg import block_distances as block_distances
 from .definitions.kleinberg import enhances as enhances
 from .definitions.kleinberg import k_rule as k_rule
@@ -102,6 +106,10 @@ from .definitions.risks import only_minimizers as only_minimizers
 from .definitions.risks import pair_distance_risk as pair_distance_risk
 from .definitions.risks import second_risk as second_risk
 from .definitions.risks import squared_pair_risk as squared_pair_risk
+from .definitions.samples import GlobalKMeans as GlobalKMeans
+from .definitions.samples import all_samples as all_samples
+from .definitions.samples import extension as extension
+from .definitions.samples import sample_probabilities as sample_probabilities
 from .definitions.sse import centroid as centroid
 from .definitions.sse import centroids as centroids
 from .definitions.sse import distinct as distinct

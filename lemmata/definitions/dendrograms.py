@@ -18,7 +18,7 @@ from lemmata.definitions.partitions import (
     pair_indices,
 )
 from lemmata.harness.arithmetic.exact import EXACT
-from lemmata.harness.language.functions import maximum, stack, where
+from lemmata.harness.language.functions import every, maximum, stack, where
 from lemmata.harness.language.values import Number, Operand, Proposition, number, proposition
 
 
@@ -62,20 +62,29 @@ class Hierarchy:
     @cached_property
     def cophenetic(self) -> Number:
         """Points × points: the height of the merge that first puts the two in one cluster."""
+        return self._at_joining_merge(self.heights)
+
+    def _at_joining_merge(self, values: Number) -> Number:
         across = self.left[:, :, None] & self.right[:, None, :]
-        one_way: Number = where(across, self.heights[:, None, None], 0).sum(0)
+        one_way: Number = where(across, values[:, None, None], 0).sum(0)
         return one_way + one_way.T
 
     def cut(self, k: int) -> Assignment:
         """The k clusters that the first n − k merges leave, in the order of their first points."""
         if not 1 <= operator.index(k) <= self.n:
             raise ValueError(f"cannot cut {self.n} points into {k} clusters")
-        return _components(self.clusters[: self.n - k], k)
+        merged, unplaced = self.clusters[: self.n - k], proposition(np.ones(self.n, dtype=bool))
+        found = []
+        for _ in range(k):
+            found.append(cluster_of(_first(unplaced), merged))
+            unplaced = unplaced & ~found[-1]
+        return Assignment(stack(found))
 
     def cut_at(self, height: Operand) -> Assignment:
         """The clusters when merging stops before the first merge that is higher than this."""
         so_far = stack(maximum(self.heights[: step + 1]) for step in range(self.n - 1))
-        return _components(self.clusters & (so_far <= height)[:, None], self.n)
+        # Comparing heights, not merges, keeps near-ties in their order out of the margins.
+        return classes(self._at_joining_merge(so_far) <= height)
 
     def merges(self) -> list[tuple[list[int], list[int], Number]]:
         """Each merge's two lists of points and its height, one case at a time."""
@@ -102,15 +111,14 @@ def cluster_of(point: Proposition, clusters: Proposition) -> Proposition:
     return point | (holds[:, None] & clusters).any(0)
 
 
-def _components(clusters: Proposition, slots: int) -> Assignment:
-    """The largest of these nested clusters, and the points in none: at most `slots` blocks."""
-    n = clusters.shape[1]
-    earlier, unplaced = np.tri(n, k=-1, dtype=bool), proposition(np.ones(n, dtype=bool))
-    found = []
-    for _ in range(slots):
-        found.append(cluster_of(unplaced & ~(unplaced & earlier).any(1), clusters))
-        unplaced = unplaced & ~found[-1]
-    return Assignment(stack(found))
+def classes(same: Proposition) -> Assignment:
+    """The blocks of a symmetric and transitive relation. Its diagonal is taken to be true."""
+    leads = ~(same & np.tri(len(same), k=-1, dtype=bool)).any(1)
+    return Assignment(leads[:, None] & (same | np.eye(len(same), dtype=bool)))
+
+
+def _first(points: Proposition) -> Proposition:
+    return points & ~(points & np.tri(len(points), k=-1, dtype=bool)).any(1)
 
 
 def _none_cross(first: Proposition, second: Proposition) -> Proposition:
@@ -167,7 +175,6 @@ def ultrametric(D: Operand) -> Proposition:
     >>> ultrametric([[0, 5, 1], [5, 0, 5], [1, 5, 0]])
     True
     """
-    D = number(D)
-    first, second = pair_indices(len(D))
+    first, second = pair_indices(len(D := number(D)))
     direct = D[first, second, None]
-    return ((direct <= D[first]) | (direct <= D[second])).all()
+    return every((direct <= D[first]) | (direct <= D[second]))

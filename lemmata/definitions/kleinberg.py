@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from lemmata.definitions.dendrograms import classes
 from lemmata.definitions.linkage import distance_matrix, linkage
 from lemmata.definitions.partitions import Assignment, Clustering, pairs, together
 from lemmata.harness.language.functions import every, implies, maximum, where
@@ -59,11 +60,14 @@ def scale_rule(D: Operand, c: Operand) -> Assignment:
 
 
 def threshold_rule(D: Operand, r: Operand) -> Assignment:
-    """Single linkage while the distance is at most r. Ties do not matter.
+    """Single linkage while the distance is at most r: the components of the pairs within r.
 
     "Finding meaningful clusters in data", section 5.1.1, example 3.
 
     >>> threshold_rule([[0, 10, 10], [10, 0, 1], [10, 1, 0]], 1)
     [[0], [1, 2]]
     """
-    return linkage(D, "single").cut_at(r)
+    joined = distance_matrix(D) <= r
+    for via in range(len(joined)):
+        joined = joined | (joined[:, via, None] & joined[via])
+    return classes(joined)

@@ -32,7 +32,7 @@ def average_distance(D: Operand, A: Block, B: Block) -> Number:
     >>> average_distance([[0, 1, 4], [1, 0, 3], [4, 3, 0]], [0, 1], [2])
     7/2
     """
-    return cut(distance_matrix(D), A, B) / (size(A) * size(B))
+    return cut(distance_matrix(D), A, B) / number(size(A) * size(B))
 
 
 def _clustered(D: Operand, C: Clustering) -> tuple[Number, Partition | Assignment]:

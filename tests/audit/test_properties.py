@@ -12,6 +12,9 @@ from scipy.spatial.distance import squareform
 
 from lemmata.audit.budget import Budget, OutOfBudget
 from lemmata.audit.roots import subtract
+from lemmata.definitions.partitions import Partition
+from lemmata.definitions.prominence import attracted, strictly_ordered, strongly_stable
+from lemmata.definitions.tiebreaks import always_prunes
 
 
 def blocks(labels):
@@ -106,6 +109,19 @@ def test_findings_match_brute_force_on_tied_data(quick_audit):
         seen = {one.linkages[name].recovers for one in found if name in one.linkages}
         assert seen == {"yes", "no", "depends on ties"}
     assert {one.strong_stability.holds for one in found} == {True, False}
+
+
+def test_findings_agree_with_the_definitions(quick_audit):
+    for seed in range(1, 60, 2):
+        D, x, labels, given = tied_case(seed)
+        found, C = quick_audit(labels=labels, **given), Partition.from_labels(labels)
+        gamma = 10 * found.attraction_gamma
+        assert found.strict_ordering.holds == bool(strictly_ordered(D, C))
+        assert found.strong_stability.holds == bool(strongly_stable(D, C))
+        assert attracted(D, C, gamma - 1e-6) & ~attracted(D, C, gamma + 1e-6)
+        for name, recovery in found.linkages.items():
+            data = x[:, None] if name in ("centroid", "ward") else D
+            assert (recovery.recovers == "yes") == bool(always_prunes(data, name, C))
 
 
 def test_linkages_match_scipy_without_ties(quick_audit):

@@ -4,7 +4,7 @@ import os
 
 import typer
 
-from lemmata.cli import audit, check, lookup, merge, replay, sweep
+from lemmata.cli import audit, check, lookup, merge, prove, replay, sweep
 
 app = typer.Typer(
     help="Check claims about clustering. Exit 0: no surprise. 1: a surprise. 2: wrong usage or input.",
@@ -14,6 +14,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(check.check)
+app.command()(prove.prove)
 app.command()(sweep.sweep)
 app.command()(merge.merge)
 app.command("list")(lookup.list_claims)

@@ -1,8 +1,14 @@
 """`lemmata check`."""
 
+from pathlib import Path
+from typing import TYPE_CHECKING
+
 import typer
 
 from lemmata.cli import options as opt
+
+if TYPE_CHECKING:
+    from lemmata.harness.checking import Options
 
 
 def check(
@@ -16,9 +22,24 @@ def check(
     diagnose: opt.Diagnose = False,
 ) -> None:
     """Hunt for counterexamples, and write the report."""
+    from lemmata.harness.checking import Options
+
+    with opt.refusing(ValueError):
+        options = Options(seed, budget, engine, diagnose)
+    run_checks("Checking", targets, options, out, jobs, fresh=fresh)
+
+
+def run_checks(
+    label: str,
+    targets: list[str] | None,
+    options: "Options",
+    out: Path,
+    jobs: int | None,
+    *,
+    fresh: bool,
+) -> None:
     from lemmata.cli.finish import finish, publish
     from lemmata.cli.terminal import progress
-    from lemmata.harness.checking import Options
     from lemmata.harness.records import results
     from lemmata.harness.store import Refusal, prepare
     from lemmata.running.pool import cores
@@ -27,7 +48,6 @@ def check(
     from lemmata.running.workers import check_all
 
     with opt.refusing(ValueError, OSError):
-        options = Options(seed, budget, engine, diagnose)
         addresses, problems = resolve(targets or [])
         stored = [] if fresh else stored_witnesses(out)
     opt.complain(problems)
@@ -36,11 +56,11 @@ def check(
     records = {}
     with opt.refusing(Refusal, OSError), stop_on_signal() as stop:
         prepare(out)
-        with progress("Checking", len(addresses)) as show:
+        with progress(label, len(addresses)) as show:
             for record in check_all(addresses, options, stored, out, jobs or cores(), stop):
                 records[record["id"]] = record
                 show(len(records))
         done = [records[address.id] for address in addresses if address.id in records]
-        report = results(done, seed, problems, complete=not stop.requested)
+        report = results(done, options.seed, problems, complete=not stop.requested)
         publish(report, out)
     finish(report, out)

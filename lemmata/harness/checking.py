@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from lemmata.harness.effort import Budget
 from lemmata.harness.engines import ENGINES
 from lemmata.harness.evaluation import PredicateError
 from lemmata.harness.evidence import Evidence, Json
+from lemmata.harness.proof.proving import extend
 from lemmata.harness.pursuit import pursue
 from lemmata.harness.search import Search
 from lemmata.harness.watch import interrupting_hangs, patience
@@ -24,6 +26,8 @@ PERSISTENCE = 20
 """How much longer it goes on when the claim expects a witness."""
 DIAGNOSIS = 6
 """How much more effort goes into a diagnosis."""
+PROOF_EFFORT = 10
+"""The default for a proof, in seconds' worth of work."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,10 @@ class Options:
     """Seconds on the clock for each claim. Without it, effort is counted in units of work."""
     engine: str | None = None
     diagnose: bool = False
+    prove: bool = False
+    """Follow the search with a proof, which gets most of the budget."""
+    export: Path | None = None
+    """The folder for the proof's obligations."""
 
     def __post_init__(self) -> None:
         if self.engine not in (None, *ENGINES):
@@ -53,7 +61,14 @@ def investigate(
         budget = Budget(options.budget or effort, timed=options.budget is not None)
         rng = np.random.default_rng([options.seed, zlib.crc32(claim.id.encode())])
         search = Search(claim, budget, rng, claim.sizes, list(stored), evidence=evidence)
-        pursue(search, [options.engine] if options.engine else [], on_witness)
+        searching = budget.left
+        if options.prove and budget.timed:
+            searching = searching / 2 if claim.expects_witness else min(searching / 2, effort)
+        with budget.share(searching):
+            pursue(search, [options.engine] if options.engine else [], on_witness)
+        if options.prove:
+            with budget.share(budget.left if budget.timed else PROOF_EFFORT):
+                extend(search, None, options.export, on_witness)
         if options.diagnose and claim.quantifier == "forall" and not evidence.witness:
             seconds = options.budget or DIAGNOSIS * effort
             evidence.diagnosis = diagnose(claim, seconds, options.seed, budget.timed)

@@ -55,6 +55,12 @@ class Evidence:
     left_for_floats: str | None = None
     seconds: float = 0.0
     diagnosis: Json | None = None
+    proof: Json | None = None
+
+    @property
+    def settled(self) -> set[int]:
+        """Sizes that provably hold no witness, by exhaustion or by proof."""
+        return self.exhausted | {size["n"] for size in (self.proof or {}).get("sizes", ())}
 
     def counted(self) -> Tally:
         """Floats count only while the exact checks bear out their reading of the premises."""
@@ -65,7 +71,7 @@ class Evidence:
         """The largest n up to which there is provably no witness, and not for want of cases."""
         covered = None
         for n in claim.sizes:
-            if n not in self.exhausted:
+            if n not in self.settled:
                 break
             covered = n
         met = covered and any(count for n, count in self.exact.met.items() if n <= covered)
@@ -93,6 +99,8 @@ def judge(claim: Claim, evidence: Evidence) -> tuple[Verdict, str]:
         return "inconclusive", f"no case reached: {', '.join(unreached)}"
     if exhausted:
         return "survived", f"holds in all {cases:,} cases"
+    if set(claim.sizes) <= evidence.settled:
+        return "survived", "proved at every size"
     if cases < FLOOR or exact < EXACT_FLOOR:
         needed = f"a pass needs {FLOOR}, and {EXACT_FLOOR} decided exactly"
         return "inconclusive", f"only {cases} cases met the premises, {exact} exactly; {needed}"

@@ -35,10 +35,14 @@ def pursue(
     on_witness: Callable[[Json], None] = lambda witness: None,
 ) -> None:
     """Search, and put any witness in the evidence: at once, and again when it has been shrunk."""
+    if found := first_witness(search, engines):
+        keep_witness(search, *found, on_witness)
+
+
+def keep_witness(
+    search: Search, case: Cases, engine: str, on_witness: Callable[[Json], None]
+) -> None:
     claim, budget = search.claim, search.budget
-    if (found := first_witness(search, engines)) is None:
-        return
-    case, engine = found
 
     def keep(case: Cases, *, shrunk: bool) -> None:
         witness = explain(claim, case) | {"claim": claim.id, "engine": engine, "shrunk": shrunk}

@@ -54,9 +54,9 @@ def _shown_path(file: Path) -> str | None:
 def record(claim: Claim, evidence: Evidence) -> Json:
     verdict, reason = judge(claim, evidence)
     tally, exact = evidence.counted(), evidence.exact
-    covered = evidence.covered_up_to(claim) if evidence.exhausted else None
+    covered = evidence.covered_up_to(claim) if evidence.settled else None
     witness = evidence.witness and evidence.witness | {
-        "smallest": all(n in evidence.exhausted for n in claim.sizes if n < evidence.witness["n"])
+        "smallest": all(n in evidence.settled for n in claim.sizes if n < evidence.witness["n"])
     }
     return declaration(claim) | {
         "verdict": verdict,
@@ -92,6 +92,7 @@ def record(claim: Claim, evidence: Evidence) -> Json:
         "one_case": evidence.one_case,
         "left_for_floats": evidence.left_for_floats,
         "proved_up_to": covered if claim.quantifier == "forall" else None,
+        "proof": evidence.proof,
         "witness": witness,
         "diagnosis": evidence.diagnosis,
         "suspect": evidence.suspect,

@@ -62,7 +62,7 @@ def _without_a_point(search: Search, witness: Cases) -> Iterator[Cases]:
 
 
 def _search_below(search: Search, witness: Cases, seconds: float) -> Cases | None:
-    below = [n for n in search.claim.sizes if n < witness.n and n not in search.evidence.exhausted]
+    below = [n for n in search.claim.sizes if n < witness.n and n not in search.evidence.settled]
     if not below or search.space.plain:
         return None
     search.leads[witness.n] = 0, witness

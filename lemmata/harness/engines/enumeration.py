@@ -16,6 +16,23 @@ from lemmata.harness.space import Cases, Shape
 GROWTH = 1.5
 """How much less of the effort each size gets than the one before."""
 LARGEST_GRID = 1 << 40
+EXHAUSTIBLE = 1 << 10
+
+
+def enumeration_share(search: Search) -> float:
+    """Large only where exhaustion has a chance of covering every size."""
+    if not search.space.finite:
+        return 0.05
+    return 0.6 if _combinations(search, search.sizes[-1]) <= EXHAUSTIBLE else 0.08
+
+
+def _combinations(search: Search, n: int) -> int:
+    """How many values the finite numeric inputs have together, for one shape."""
+    shape = search.space.random_shape(n, search.rng)
+    return prod(
+        len(kind.levels) ** len(kind.positions(shape[name]))
+        for name, kind in search.space.numeric.items()
+    )
 
 
 def enumerate_small(search: Search) -> None:
@@ -28,7 +45,7 @@ def enumerate_small(search: Search) -> None:
         for _ in merge(*ranked):
             pass
     for n in search.sizes if search.space.finite else ():
-        _exhaust(search, n)
+        exhaust(search, n)
 
 
 def _ranked(walk: Iterator[None], price: float) -> Iterator[float]:
@@ -77,7 +94,7 @@ def _grid(search: Search, n: int, shape: Shape, depth: int) -> Iterator[Cases]:
             return
 
 
-def _exhaust(search: Search, n: int) -> None:
+def exhaust(search: Search, n: int) -> None:
     """Decide every input of this size exactly, each labelling too."""
     evidence, numeric = search.evidence, search.space.numeric
     for shape in search.space.shapes(n):

@@ -1,0 +1,115 @@
+"""Proving a claim at one size, shape by shape."""
+
+import json
+from pathlib import Path
+from urllib.parse import quote
+
+from lemmata.harness.evaluation import decide, in_domain
+from lemmata.harness.evidence import Json
+from lemmata.harness.proof.obligations import Frame, Obligation
+from lemmata.harness.proof.opening import Opening
+from lemmata.harness.proof.refuting import Refuter
+from lemmata.harness.proof.smtlib import script
+from lemmata.harness.proof.solver import Answer, Solver
+from lemmata.harness.proof.symbolic import Symbolic
+from lemmata.harness.proof.symmetry import Refuted
+from lemmata.harness.proof.terms import Formula, Terms, Unprovable
+from lemmata.harness.search import Search
+from lemmata.harness.space import Cases, Shape
+
+INSTANCE_SECONDS = 0.2
+INSTANCE_TRIES = 20
+
+
+class SizeProof:
+    def __init__(self, search: Search, n: int, export: Path | None) -> None:
+        self.search, self.space, self.n, self.export = search, search.space, n, export
+        self.terms = Terms(search.budget)
+        self.symbolic, self.solver = Symbolic(self.terms), Solver(self.terms)
+        self.frames: dict[tuple[object, ...], Refuted] = {}
+        self.gram_answers: dict[Formula, Answer] = {}
+        self.methods: set[str] = set()
+        self.shapes = self.obligations = self.doubts = 0
+
+    def run(self) -> Json:
+        """Its entry in the proof. Raises Found, Spent or Unprovable if there is to be none."""
+        for shape in self.space.shapes(self.n):
+            self.search.budget.check()
+            refuted = self._refuted_at(shape)
+            obligation = refuted.refuter.frame.obligation(shape)
+            if not refuted.knows(obligation.escape):
+                self._discharge(refuted, shape, obligation.escape)
+            if not self.search.evidence.exact.met[self.n] and self.doubts < INSTANCE_TRIES:
+                self._seek_instance(refuted, shape, obligation)
+            self.shapes += 1
+        frames = [refuted.refuter.frame for refuted in self.frames.values()]
+        met = self.search.evidence.exact.met[self.n]
+        return {
+            "method": ", ".join(sorted(self.methods - {"simplification"} or self.methods)),
+            "shapes": self.shapes,
+            "obligations": self.obligations,
+            "dimensions": sorted({len(frame.vectors[0]) for frame in frames if frame.vectors}),
+            "status": "proved" if met else "unmet" if self.doubts else "vacuous",
+        }
+
+    def _refuted_at(self, shape: Shape) -> Refuted:
+        key = tuple([shape[name] for name in self.space.numeric])
+        if key not in self.frames:
+            dimensions = dict(zip(self.space.numeric, key, strict=True))
+            frame = Frame(self.search.claim, self.symbolic, self.n, dimensions)
+            self.frames[key] = Refuted(Refuter(frame, self.solver, self.gram_answers))
+        return self.frames[key]
+
+    def _discharge(self, refuted: Refuted, shape: Shape, escape: Formula) -> None:
+        frame = refuted.refuter.frame
+        self.obligations += 1
+        if self.export:
+            self._write(self.export, frame, shape, escape)
+        method, model = refuted.refute(escape)
+        if method:
+            self.methods.add(method)
+            return
+        if model is not None and self._attempt(case := frame.case(shape, model)):
+            if decide(self.search.claim, case).margin[0] == 0:
+                inputs = json.dumps(self.space.to_json(case))
+                raise Unprovable(f"it is undefined at {inputs}")
+        if "eigenvalue" in self.terms.kinds(escape):
+            raise Unprovable("it uses eigenvalues")
+        self.search.budget.check()
+        raise Unprovable(
+            "the solver could not decide"
+            if model is None
+            else "the solver finds it false, but at no rational input that is confirmed"
+        )
+
+    def _attempt(self, case: Cases) -> bool:
+        """Let exact arithmetic judge a model, if it lies in the domain. Raises Found at a witness."""
+        if within := in_domain(self.search.claim, case):
+            self.search.attempt_exactly(case)
+        return within
+
+    def _seek_instance(self, refuted: Refuted, shape: Shape, obligation: Obligation) -> None:
+        """Refute the premises at this shape, or else try to meet them."""
+        if refuted.knows(obligation.premises):
+            return
+        search = self.search
+        self._attempt(self.space.sample(self.n, shape, 1, search.rng).exact())
+        if not search.evidence.exact.met[self.n]:
+            method, model = refuted.refute(obligation.premises, INSTANCE_SECONDS)
+            self.doubts += not method
+            if model is not None:
+                self._attempt(refuted.refuter.frame.case(shape, model))
+
+    def _write(self, folder: Path, frame: Frame, shape: Shape, escape: Formula) -> None:
+        claim, terms = self.search.claim, self.terms
+        plain = {name: kind.to_json(shape[name]) for name, kind in self.space.discrete.items()}
+        comment = [
+            f"{json.dumps(claim.id)} at n = {self.n}, with {json.dumps(plain)}.",
+            "unsat: no input of this shape is a witness, and none leaves the claim undefined.",
+        ]
+        if "eigenvalue" in terms.kinds(escape):
+            comment.append("Eigenvalues are bound only loosely here, so sat shows nothing.")
+        formula = Opening(terms, "sqrt", "eigenvalue").opened(terms.both(frame.domain, escape))
+        file = folder / quote(claim.id, safe="")[:150] / f"n{self.n}-{self.obligations}.smt2"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(script(terms, formula, "\n".join(comment)))

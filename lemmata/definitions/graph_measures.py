@@ -1,10 +1,10 @@
 """Measures of a weighted graph and its clusterings, beyond plain cuts."""
 
-from typing import Any
-
 import numpy as np
 
 from lemmata.definitions.cuts import boundary, cut, degrees, normalized_laplacian, volume
+from lemmata.definitions.dendrograms import Hierarchy
+from lemmata.definitions.optima import Merges
 from lemmata.definitions.partitions import Block, Clustering, as_block, blocks, size
 from lemmata.harness.arithmetic.batch import BATCH
 from lemmata.harness.effort import METER
@@ -128,16 +128,18 @@ def sweep_conductance(W: Operand, values: Operand = None) -> Number:
     )
 
 
-def dasgupta_cost(W: Operand, hierarchy: Any) -> Number:
+def dasgupta_cost(W: Operand, tree: Hierarchy | Merges) -> Number:
     """Σ over the merges (A, B) of a hierarchy of (|A| + |B|) · cut(A, B), for similarities W.
 
+    It takes the result of `linkage`, or pairs of clusters such as `all_hierarchies` lists.
     Dasgupta, "A cost function for similarity-based hierarchical clustering".
 
     >>> dasgupta_cost([[0, 2, 0], [2, 0, 3], [0, 3, 0]], [([1], [2]), ([0], [1, 2])])
     12
     """
     W = number(W)
-    return number(sum(_merge_cost(W, as_block(A), as_block(B)) for A, B in hierarchy))
+    merges = zip(tree.left, tree.right, strict=True) if isinstance(tree, Hierarchy) else tree
+    return number(sum(_merge_cost(W, as_block(A), as_block(B)) for A, B in merges))
 
 
 @remembered

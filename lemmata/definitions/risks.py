@@ -183,7 +183,7 @@ class _Blocks:
             self.padding = number(~C.member.any(1))
         else:
             several = isinstance(C[0], Partition)
-            member, index = _distinct_blocks(*map(_key, C if several else [C]))
+            member, index = distinct_blocks(*map(_key, C if several else [C]))
             self.member = number(member, self.w.arithmetic)
             self.index = index if several else index[0]
         if self.data.ndim != 2 or not self.w.shape == self.data.shape[:1] == self.member.shape[1:]:
@@ -214,7 +214,7 @@ def _key(C: Clustering) -> tuple[Any, ...]:
 
 
 @lru_cache(maxsize=1024)
-def _distinct_blocks(*clusterings: tuple[tuple[int, ...], ...]) -> tuple[Array, Array]:
+def distinct_blocks(*clusterings: tuple[tuple[int, ...], ...]) -> tuple[Array, Array]:
     """Blocks × points, as 0 or 1; and for each clustering, the rows of its blocks."""
     n, k = sum(map(len, clusterings[0])), len(clusterings[0])
     rows: dict[tuple[int, ...], int] = {}

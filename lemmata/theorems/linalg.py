@@ -19,7 +19,6 @@ from lemmata import (
     forall,
     independent_rows,
     interlaces,
-    is_eigenvector,
     matrices,
     orthonormalized,
     some,
@@ -97,6 +96,11 @@ def bounds_met(A: Number, B: Number) -> tuple[Proposition, Proposition]:
     return inner == outer[: len(B)], inner == outer[-len(B) :]
 
 
+def is_zero(residual: Number, A: Number) -> Proposition:
+    """Eigenvalues move with the residual's square, so floats can only judge that square."""
+    return vanishes((residual**2).sum(), scale=(A**2).sum())
+
+
 @claim(source=f"{PAPER}: Theorem 1(ii)", standing="text", reading=AXES, max_n=4)
 @forall(A=matrices(symmetric=True), m=choices(1, 2, 3), i=choices(0, 1, 2))
 def equality_lifts_an_eigenvector(A: Number, m: int, i: int) -> Proposition:
@@ -123,7 +127,8 @@ def extreme_equalities_lift_eigenvectors(A: Number, m: int, i: int) -> Propositi
     S, B = compression(A, m)
     lower, upper = bounds_met(A, B)
     assume(every(lower[: i + 1]) | every(upper[i:]), "equality holds from one end up to i")
-    return is_eigenvector(A, S @ eigenvector(B, i), eigenvalues(B)[i])
+    lifted = S @ eigenvector(B, i)
+    return is_zero(A @ lifted - eigenvalues(B)[i] * lifted, A)
 
 
 @claim(
@@ -144,4 +149,4 @@ def tight_interlacing_commutes(A: Number, m: int) -> Proposition:
     lower, upper = bounds_met(A, B)
     tight = some(every(lower[:k]) & every(upper[k:]) for k in range(m + 1))
     assume(tight, "the interlacing is tight")
-    return every(S @ B == A @ S)
+    return is_zero(S @ B - A @ S, A)

@@ -129,7 +129,7 @@ def zero_is_a_simple_eigenvalue(W: Number) -> Proposition:
 )
 @forall(W=graphs())
 def null_vector_as_printed(W: Number) -> Proposition:
-    r"""The vector $d / \mathrm{vol}(G)$ of degrees is an eigenvector of $L$ for the eigenvalue 0."""
+    r"""For the degrees $d$, the vector $d / \mathrm{vol}(G)$ is a null vector of $L$."""
     return is_eigenvector(normalized_laplacian(W), degrees(W) / W.sum(), 0)
 
 
@@ -248,7 +248,7 @@ def nagai(W: Number, C: Partition, D: Partition) -> Proposition:
 )
 @forall(W=graphs(), C=ordered_partitions(k=(2, 8)), D=ordered_refinements("C"))
 def split_raises_as_printed(W: Number, C: Partition, D: Partition) -> Proposition:
-    r"""On a connected graph, strictly refining $K \ge 2$ clusters strictly raises the printed NCut."""
+    r"""Strictly refining $K \ge 2$ clusters of a connected graph always raises the printed NCut."""
     return printed_ncut(W, D) > printed_ncut(W, C)
 
 

@@ -1,0 +1,126 @@
+"""Exact instability, on a distribution with finitely many points.
+
+Von Luxburg and Ben-David, "Towards a Statistical Theory of Clustering", section 5.3. Point i of
+X has a probability proportional to `w[i]`. `algorithm(X, counts)` clusters all of X from a sample
+in which point i was drawn `counts[i]` times: see `GlobalKMeans` and `extension`.
+"""
+
+from collections.abc import Callable
+from itertools import combinations
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from lemmata.definitions.comparison import matching_distance
+from lemmata.definitions.partitions import (
+    Assignment,
+    Clustering,
+    Partition,
+    all_partitions,
+    as_partition,
+    pair_indices,
+)
+from lemmata.definitions.samples import GlobalKMeans, all_samples, sample_probabilities
+from lemmata.harness.arithmetic.exact import EXACT
+from lemmata.harness.explanation import describe
+from lemmata.harness.language.functions import stack, where
+from lemmata.harness.language.values import Number, Operand, number
+
+Algorithm: TypeAlias = Callable[[Number, tuple[int, ...]], Clustering]
+Distance: TypeAlias = Callable[[Clustering, Clustering, Operand], Operand]
+
+
+class Law(NamedTuple):
+    """A random number with finitely many outcomes. Values may repeat."""
+
+    values: Number
+    probabilities: Number
+
+    @property
+    def mean(self) -> Number:
+        return self.values @ self.probabilities
+
+    def deviation_above(self, t: Operand) -> Number:
+        """The probability that it is more than t from its mean."""
+        far: Number = where(abs(self.values - self.mean) > t, self.probabilities, 0)
+        return far.sum()
+
+    def described(self) -> dict[str, Any]:
+        """Two rows: the values, and their probabilities."""
+        return describe(stack(self))
+
+    def averaged(self, r: int) -> "Law":
+        """The mean of r independent copies."""
+        draws = number(all_samples(len(self.values), r), self.values.arithmetic)
+        return Law(draws @ self.values / r, sample_probabilities(self.probabilities, r))
+
+
+def output_probabilities(
+    algorithm: Algorithm, X: Operand, w: Operand, m: int
+) -> dict[Partition, Number]:
+    """How likely each clustering is to come from a sample of size m. Any left out never comes.
+
+    >>> output_probabilities(GlobalKMeans(2), [[0], [1]], [1, 1], 3)
+    {[[0, 1]]: 1/4, [[0], [1]]: 3/4}
+    """
+    X, w = number(X), number(w)
+    if w.shape != (len(X),):
+        raise ValueError(f"{len(X)} points need {len(X)} weights, not an array of shape {w.shape}")
+    samples, chances = all_samples(len(X), m), sample_probabilities(w, m)
+    if isinstance(algorithm, GlobalKMeans):
+        labels, most = algorithm.labels(X, samples), algorithm.k
+    else:
+        rows = [_labels(algorithm(X, tuple(counts)), len(X)) for counts in samples.tolist()]
+        plain = all(isinstance(row, np.ndarray) for row in rows)
+        labels, most = np.array(rows) if plain else stack(rows), len(X)
+    i, j = pair_indices(len(X))
+    joined = labels[:, i] == labels[:, j]
+    if isinstance(labels, np.ndarray):
+        _, first, group = np.unique(joined, axis=0, return_index=True, return_inverse=True)
+        return {
+            Partition.from_labels(labels[first[g]].tolist()): chances[group == g].sum()
+            for g in np.argsort(first)
+        }
+    return {
+        C: where((joined == (C.labels[i] == C.labels[j])).all(1), chances, 0).sum()
+        for C in all_partitions(len(X))
+        if len(C) <= most
+    }
+
+
+def _labels(C: Clustering, n: int) -> Any:
+    if isinstance(C, Assignment) and C.member.arithmetic is not EXACT:
+        return np.arange(len(C.member)) @ number(C.member)
+    if not (C := as_partition(C)).is_partition_of(n):
+        raise ValueError(f"an algorithm must cluster all {n} points, not just {C}: use extension")
+    return C.labels
+
+
+def distance_law(
+    algorithm: Algorithm, X: Operand, w: Operand, m: int, distance: Distance = matching_distance
+) -> Law:
+    """The law of `distance(C, D, w)`, for the clusterings of two independent samples of size m.
+
+    The distance must be symmetric, and zero from a clustering to itself.
+
+    >>> distance_law(GlobalKMeans(2), [[0], [1]], [1, 1], 3)
+    Law(values=[0, 1/2], probabilities=[5/8, 3/8])
+    """
+    chance = output_probabilities(algorithm, X, w, m)
+    unequal = list(combinations(chance, 2))
+    agreement = sum(p**2 for p in chance.values())
+    return Law(
+        stack([0, *(distance(C, D, w) for C, D in unequal)]),
+        stack([agreement, *(2 * chance[C] * chance[D] for C, D in unequal)]),
+    )
+
+
+def instability(
+    algorithm: Algorithm, X: Operand, w: Operand, m: int, distance: Distance = matching_distance
+) -> Number:
+    r"""$\beta(A, P, m) = E\, d(C(S_m), C(S'_m))$: the mean of `distance_law`.
+
+    >>> instability(GlobalKMeans(2), [[0], [1]], [1, 1], 3)
+    3/16
+    """
+    return distance_law(algorithm, X, w, m, distance).mean

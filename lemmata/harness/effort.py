@@ -11,8 +11,6 @@ class Meter:
     """Work done by this process. Each operation adds its rough cost."""
 
     work = 0.0
-    steps = 0
-    """Operations on numbers and propositions, whatever their size."""
 
 
 METER = Meter()

@@ -15,8 +15,7 @@ from lemmata.harness.space import Cases
 MAX_LANES = 8192
 ONE_CASE_LANES = 4
 BATCH_OVERHEAD = 250_000
-STEP_OVERHEAD = 3000
-LONGEST_BATCH = 40e6
+LONG_BATCH = 4e6
 
 # The most of all work that may go to exact checks: of routine cases, and of likely witnesses.
 ROUTINE_SHARE = 0.04
@@ -62,8 +61,10 @@ class Search:
             return ONE_CASE_LANES if self.space.numeric else 1
         if n not in self.costs:
             return 16
-        overhead, per_lane = self.costs[n]
-        return int(np.clip(min(load * overhead, LONGEST_BATCH) / per_lane, 8, MAX_LANES))
+        predicate, per_lane = self.costs[n]
+        overhead = BATCH_OVERHEAD + predicate
+        lane_work = min(load * overhead, max(LONG_BATCH, overhead))
+        return int(np.clip(lane_work / per_lane, 4, MAX_LANES))
 
     def attempt(self, cases: Cases) -> Array:
         """Try these cases, and return each one's score. Raises Found at a witness."""
@@ -80,13 +81,7 @@ class Search:
         return scores
 
     def _attempt_batch(self, cases: Cases) -> Array:
-        work, steps = METER.work, METER.steps
-        outcome = screen(self.claim, cases)
-        overhead = (METER.steps - steps) * STEP_OVERHEAD
-        per_lane = max(0, METER.work - work - overhead - 60_000) / cases.lanes + 10 * cases.width
-        dearest = 0.9 * self.costs.get(cases.n, (0, 0))[1]
-        self.costs[cases.n] = BATCH_OVERHEAD + overhead, max(per_lane, dearest, 1)
-
+        outcome = self._screen(cases)
         fresh = self.seen.fresh(fingerprints(cases))
         self._note_novelty(cases.n, float(np.count_nonzero(fresh)) / len(fresh))
         alarms = outcome.witnesses
@@ -99,6 +94,20 @@ class Search:
         finally:
             self._count(self.evidence.screened, cases, outcome, fresh & ~alarms)
         return scores
+
+    def _screen(self, cases: Cases) -> Outcome:
+        """Screen them. Now and then, one lane runs alone too, to tell overhead from lane cost."""
+        work = METER.work
+        outcome = screen(self.claim, cases)
+        whole, known = METER.work - work, self.costs.get(cases.n)
+        if cases.lanes > 1 and (not known or whole > 2 * (known[0] + known[1] * cases.lanes)):
+            screen(self.claim, cases.pick([int(outcome.score.argmax())]))
+            single = METER.work - work - whole
+            self.costs[cases.n] = (
+                single,
+                max(whole - single, 0) / (cases.lanes - 1) + 6 * cases.width + 60,
+            )
+        return outcome
 
     def _worth_deciding(self, cases: Cases, outcome: Outcome, fresh: Array) -> list[int]:
         """Likely witnesses and unconfirmed kinds of case; and, routinely, ties and any lane at all.

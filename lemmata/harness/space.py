@@ -53,6 +53,13 @@ class Cases:
             self, entries={k: v if v.dtype == object else exactly(v) for k, v in one.items()}
         )
 
+    @staticmethod
+    def joined(parts: "Sequence[Cases]") -> "Cases":
+        entries = {
+            name: np.hstack([part.entries[name] for part in parts]) for name in parts[0].entries
+        }
+        return replace(parts[0], entries=entries)
+
     def floats(self) -> "Cases":
         return replace(self, entries={k: v.astype(float) for k, v in self.entries.items()})
 

@@ -19,6 +19,16 @@ from lemmata.strategies.pairwise import Pairwise, pair_table
 from lemmata.strategies.points import FAMILIES
 
 
+def widen_a_gap(entries: Array, n: int, rng: Generator) -> None:
+    """Move the points near one of them away from the rest, or closer. Metrics mostly stay so."""
+    lanes, (first, second) = np.arange(entries.shape[1]), pair_indices(n)
+    row = pair_table(n)[:, below(rng, n, len(lanes))]
+    reach = entries[row, lanes] * (row >= 0)
+    near = reach <= reach[below(rng, n, len(lanes)), lanes]
+    size = entries[below(rng, len(entries), len(lanes)), lanes]
+    entries += (near[first] != near[second]) * (size * generic.step_sizes(rng, len(lanes)))
+
+
 class Distances(Pairwise):
     kind = "distances"
     qualities: ClassVar = {"metric": "a metric"}
@@ -34,11 +44,19 @@ class Distances(Pairwise):
 
     def sample(self, dimensions: Dimensions, lanes: int, earlier: Earlier, rng: Generator) -> Array:
         n = dimensions[0]
-        if rng.random() < 0.75:
+        if rng.random() < (0.5 if self.arguments.get("metric") else 0.75):
             return generic.at_some_scale(self.positive(n, lanes, earlier, rng), rng)
         X = FAMILIES[rng.integers(len(FAMILIES))](n, int(rng.integers(1, 3)), lanes, earlier, rng)
         first, second = pair_indices(n)
         return np.asarray((np.abs(X[first] - X[second]) ** rng.integers(1, 3)).sum(axis=1))
+
+    def move(
+        self, entries: Array, dimensions: Dimensions, earlier: Earlier, rng: Generator
+    ) -> None:
+        if rng.random() < (0.5 if self.arguments.get("metric") else 0.15) and entries.size:
+            widen_a_gap(entries, dimensions[0], rng)
+        else:
+            super().move(entries, dimensions, earlier, rng)
 
     def repair(
         self, entries: Array, dimensions: Dimensions, earlier: Earlier, rng: Generator

@@ -33,12 +33,25 @@ def tree(n: int, lanes: int, rng: Generator) -> Array:
     return edges
 
 
+def banded(n: int, lanes: int, rng: Generator) -> Array:
+    """Vertices along a line or a circle, in runs of equal spacing, each joined to those near it."""
+    run = (below(rng, n, n, lanes) < rng.integers(1, 5)).cumsum(axis=0) % 5
+    spacing = np.array([0, 0, 3, 6, 6])[below(rng, 5, 5, lanes)]
+    position = np.take_along_axis(spacing, run, axis=0).cumsum(axis=0)[rng.permutation(n)]
+    first, second = pair_indices(n)
+    apart = np.abs(position[first] - position[second])
+    around = np.ptp(position, axis=0) + 6 - apart if rng.random() < 0.25 else apart
+    return np.asarray(np.minimum(apart, around) <= 6)
+
+
 def skeleton(n: int, lanes: int, earlier: Earlier, rng: Generator, spanning: bool) -> Array:
-    """Which pairs are edges: a tree, a sparse or a dense graph, or one with planted groups."""
+    """Which pairs are edges: a tree, a band, a sparse or a dense graph, or planted groups."""
     count, family = n * (n - 1) // 2, rng.random()
     if family < 0.15:
         return tree(n, lanes, rng)
-    if family < 0.4:
+    if family < 0.27:
+        return banded(n, lanes, rng)
+    if family < 0.45:
         density = below(rng, 512 // n + 1, lanes)
     elif family < 0.75:
         density = below(rng, 256, lanes) + 16
@@ -69,6 +82,30 @@ def rewire(entries: Array, n: int, rng: Generator) -> None:
         entries[pair_table(n)[kept, other], lanes] = weight
         if choice > 0.85:
             rewire(entries, n, rng)
+
+
+def reattach(entries: Array, n: int, vertex: Array, rng: Generator) -> None:
+    """Join a vertex afresh: as a leaf or a twin of another, or in the middle of an edge."""
+    lanes, table = np.arange(entries.shape[1]), pair_table(n)
+    weight = np.maximum(entries.max(axis=0), 1 - entries.any(axis=0))
+    others = (vertex + np.arange(1, n)[:, None]) % n
+    host = others[below(rng, n - 1, len(lanes)), lanes]
+    own, hosts = table[vertex, others], table[host, others]
+    row = entries[hosts, lanes] * (others != host)
+    style = below(rng, 5, len(lanes))
+    splits, across = style == 0, _one_of(row > 0, rng)
+    on_edge = (np.arange(n - 1)[:, None] == across) & (row > 0) & splits
+    entries[hosts[on_edge], np.broadcast_to(lanes, on_edge.shape)[on_edge]] = 0
+    entries[own, lanes] = row * (on_edge | (style > 2)) + weight * ((others == host) & (style < 4))
+
+
+def close_triangles(entries: Array, n: int, rng: Generator) -> None:
+    """Join some or all pairs among one vertex's neighbours."""
+    lanes, (first, second) = np.arange(entries.shape[1]), pair_indices(n)
+    row = pair_table(n)[:, below(rng, n, len(lanes))]
+    around = entries[row, lanes] * (row >= 0)
+    chosen = (entries == 0) & (below(rng, 4, *entries.shape) <= below(rng, 4, len(lanes)))
+    entries += chosen * np.minimum(around[first], around[second])
 
 
 def reached(edges: Array, n: int) -> Array:
@@ -126,8 +163,12 @@ class Graphs(Pairwise):
             return
         if not self.finite and rng.random() < 0.75:
             super().move(entries, dimensions, earlier, rng)
-        elif rng.random() < 0.85:
+        elif (choice := rng.random()) < 0.55:
             rewire(entries, dimensions[0], rng)
+        elif choice < 0.85:
+            reattach(entries, dimensions[0], below(rng, dimensions[0], entries.shape[1]), rng)
+        elif choice < 0.92:
+            close_triangles(entries, dimensions[0], rng)
         else:
             exchange_or_twin(entries, dimensions[0], rng)
 
@@ -154,12 +195,7 @@ class Graphs(Pairwise):
         return entries
 
     def cloned(self, entries: Array, dimensions: Dimensions, rng: Generator) -> None:
-        """The new vertex stays a twin, gains an edge, or hangs on a single one."""
-        n, lanes = dimensions[0], np.arange(entries.shape[1])
-        last, style = pair_table(n)[-1, :-1], below(rng, 3, len(lanes))
-        weight = entries.max(axis=0)
-        entries[last] *= style < 2
-        entries[last[below(rng, n - 1, len(lanes))], lanes] += weight * (style > 0)
+        reattach(entries, dimensions[0], np.full(entries.shape[1], dimensions[0] - 1), rng)
 
     def drawn_entries(self, draw: Draw, dimensions: Dimensions, earlier: Earlier) -> Array:
         n = dimensions[0]

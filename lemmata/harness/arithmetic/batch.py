@@ -85,6 +85,7 @@ class Batch(Arithmetic):
     def matmul(self, a: Array, b: Array) -> Array:
         if a.ndim == b.ndim == 3 and a.shape[-1] == 1:
             product: Array = np.tensordot(a[..., 0], b, axes=1)
+            METER.work += 5000 + 0.04 * product.size * len(b)
             return product
         product = np.einsum("...ijl,...jkl->...ikl", a, b)
         METER.work += 3000 + 0.4 * product.size * b.shape[-3]
@@ -110,7 +111,7 @@ class Batch(Arithmetic):
 
 def _finite_stack(matrix: Array) -> tuple[Array, Array]:
     """Lanes first, as LAPACK wants them, and with undefined ones zeroed, which it would refuse."""
-    METER.work += 15_000 + 55 * matrix.size
+    METER.work += 15_000 + 30 * matrix.size
     defined = np.isfinite(matrix).all(axis=(0, 1))
     return np.moveaxis(np.where(defined, matrix, 0), -1, 0), np.asarray(defined)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from lemmata.harness.engines.climb import climb
-from lemmata.harness.engines.enumeration import enumerate_small
+from lemmata.harness.engines.enumeration import enumerate_small, enumeration_share
 from lemmata.harness.engines.replay import replay
 from lemmata.harness.engines.sampling import draw_examples
 from lemmata.harness.engines.ties import try_ties
@@ -19,7 +19,7 @@ class Engine(NamedTuple):
 
 ENGINES = {
     "replay": Engine(replay, lambda search: 0.5),
-    "enumerate": Engine(enumerate_small, lambda search: 0.5 if search.space.finite else 0.05),
+    "enumerate": Engine(enumerate_small, enumeration_share),
     "hypothesis": Engine(draw_examples, lambda search: 1 if search.space.plain else 0.02),
     "ties": Engine(try_ties, lambda search: 0 if search.claim.expects_witness else 0.7),
     "climb": Engine(climb, lambda search: 1),

@@ -252,8 +252,9 @@ def remembered(function: Function) -> Function:
     @wraps(function)
     def remembering(numbers: Operand, *plain: Any) -> Any:
         numbers = number(numbers)
-        if not all(isinstance(p, tuple | int | str) or callable(p) for p in plain):
-            return function(numbers, *plain)
+        for argument in plain:
+            if not (isinstance(argument, (tuple, int, str)) or callable(argument)):
+                return function(numbers, *plain)
         if numbers.memo is None:
             numbers.memo = {}
         if (result := numbers.memo.get((function, plain))) is None:

@@ -35,7 +35,6 @@ class Value:
         self.data = data
         self.arithmetic = arithmetic
         self.memo: dict[Any, Any] | None = None
-        METER.steps += 1
         METER.work += 1500 + (arithmetic.cost * data.size if data.base is None else 0)
 
     def like(self, data: Array) -> Self:
@@ -73,7 +72,7 @@ class Value:
     flatten = ravel
 
     def copy(self) -> Self:
-        return self.like(self.data)
+        return self.like(self.data[...])
 
     def along(self, axis: Axis) -> Array:
         """The data with these axes merged into the first, ready to be reduced."""
@@ -221,7 +220,7 @@ class Number(Value):
     __slots__ = ("terms",)
 
     def __init__(self, data: Array, arithmetic: Arithmetic, terms: tuple[Array, ...] = ()) -> None:
-        super().__init__(data, arithmetic)
+        Value.__init__(self, data, arithmetic)
         # The operands of the last subtraction give `a - b <= 0` the margin of `a <= b`.
         self.terms = terms
 
@@ -237,7 +236,7 @@ class Number(Value):
 
     def __add__(self, other: Operand) -> Number:
         if type(other) is int and other == 0:
-            return self.like(self.data)
+            return self.copy()
         arithmetic, a, b = self._with(other)
         return Number(a + b, arithmetic, (a, b))
 
@@ -398,7 +397,8 @@ class Number(Value):
         return ~(self == other)
 
     def __bool__(self) -> bool:
-        return bool(self != 0)
+        entry = self.concrete().item() if self.size == 1 else None
+        return bool(entry) if isinstance(entry, fmpq) else bool(self != 0)
 
     def __hash__(self) -> int:
         # Equal irrationals may be written differently, so they hash by their leading digits.

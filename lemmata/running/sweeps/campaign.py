@@ -75,7 +75,9 @@ class Campaign:
         wider = [n for n in range(claim.max_n + 1, top + 1) if n not in found.exhausted]
         if wider and claim.space.sized and claim.widened(top) is not claim:
             chosen = {wider[-1], *rng.permutation(wider)[:2].tolist()}
-            impatient: dict[str, Any] = common | {"limits": (common["seconds"] + SLOW_CALL, SLOW_CALL)}
+            impatient: dict[str, Any] = common | {
+                "limits": (common["seconds"] + SLOW_CALL, SLOW_CALL)
+            }
             yield Widening(sizes=sorted(chosen), leads=leads, **impatient)
         if claim.quantifier == "forall" and memory.passed and not found.witness:
             yield Diagnosing(**common)

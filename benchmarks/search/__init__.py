@@ -1,0 +1,1 @@
+"""How soon each contender refutes false claims, in the manner of ETNA."""

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, overload
 
 from hypothesis.errors import InvalidArgument
 
@@ -141,7 +141,11 @@ def _declaring(**fields: Any) -> Decorator:
     return declare
 
 
-def claim(
+@overload
+def claim(predicate: Predicate, /) -> Claim: ...
+@overload
+def claim(*, expect: Expectation = ..., **details: Any) -> Decorator: ...
+def claim(  # type: ignore[misc]
     predicate: Predicate | None = None,
     /,
     *,
@@ -155,7 +159,7 @@ def claim(
     uses: Sequence[str] = (),
     effort: float = 1,
     cell: tuple[str, str] | tuple[str, str, str] | None = None,
-) -> Any:
+) -> Claim | Decorator:
     """Declare a claim, to be searched at sizes `min_n` to `max_n`.
 
     `standing` says how it relates to its `source`, and `reading` what we chose where the text

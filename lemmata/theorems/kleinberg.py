@@ -38,9 +38,10 @@ from lemmata import (
 )
 
 NOTES = "Lecture notes, Finding meaningful clusters in data"
-K_RULE, SCALE_RULE, THRESHOLD_RULE = (f"{NOTES}: section 5.1.1, example {i}" for i in (1, 2, 3))
-FIXED_TIES = "ties go by a fixed order on pairs of points"
-OUR_AXIOMS = f"the axioms are ours, and {FIXED_TIES}"
+K_RULE, SCALE_RULE, THRESHOLD_RULE = (f"{NOTES}: Section 5.1.1, example {i}" for i in (1, 2, 3))
+FIXED_TIES = "Ties go by a fixed order on pairs of points."
+OUR_AXIOMS = f"The text asks for axioms, and these are ours. {FIXED_TIES}"
+BELOW_THE_DIAMETER = "The constant has 0 < c < 1."
 
 
 @claim(
@@ -77,7 +78,7 @@ def k_rule_is_consistent(C: Partition, D: Number, E: Number) -> Proposition:
     expect="false",
     source=K_RULE,
     standing="reading",
-    reading="each run may break ties in its own way",
+    reading="Each run may break ties in its own way.",
     repair="kleinberg.k_rule_is_consistent",
     max_n=6,
 )
@@ -117,7 +118,7 @@ def k_rule_returns_k_blocks(D: Number) -> Proposition:
 @claim(
     source=SCALE_RULE,
     standing="text",
-    reading="0 < c < 1",
+    reading=BELOW_THE_DIAMETER,
     max_n=6,
     cell=("single linkage to c·max d", "scale invariance"),
 )
@@ -132,7 +133,7 @@ def scale_rule_is_scale_invariant(D: Number, c: Number, alpha: Number) -> Propos
 @claim(
     source=SCALE_RULE,
     standing="text",
-    reading="0 < c < 1 and n ≥ 3",
+    reading=f"{BELOW_THE_DIAMETER} There are at least three points.",
     min_n=3,
     max_n=6,
     cell=("single linkage to c·max d", "richness"),
@@ -165,6 +166,7 @@ def scale_rule_is_constant_on_two_points(D: Number, c: Number) -> Proposition:
     expect="false",
     source=SCALE_RULE,
     standing="denied",
+    reading=BELOW_THE_DIAMETER,
     max_n=6,
     cell=("single linkage to c·max d", "consistency"),
 )
@@ -180,7 +182,7 @@ def scale_rule_is_consistent(C: Partition, D: Number, E: Number, c: Number) -> P
 @claim(
     source=THRESHOLD_RULE,
     standing="text",
-    reading="r > 0",
+    reading="The threshold is positive.",
     max_n=6,
     cell=("single linkage to a threshold", "richness"),
 )
@@ -232,7 +234,7 @@ def construction(
     return d, b0 / a1 * d
 
 
-@claim(source=f"{NOTES}: Theorem 4, proof", standing="text", max_n=7)
+@claim(source=f"{NOTES}: Proof of Theorem 4", standing="text", max_n=7)
 @forall(C1=partitions(), C0=refinements("C1"), D0=distances(), D1=distances())
 def antichain_construction(C1: Partition, C0: Partition, D0: Number, D1: Number) -> Proposition:
     r"""If $\Gamma_0$ refines $\Gamma_1$, the proof's $d$ is a $\Gamma_1$-enhancing transformation
@@ -278,8 +280,8 @@ CLUSTERING_FUNCTIONS = choices(
 @claim(
     source=f"{NOTES}: Theorem 4",
     standing="text",
-    reading="f is one of five clustering functions",
-    uses=("kleinberg.antichain_construction",),
+    reading="The theorem is about every clustering function. We run its proof on five.",
+    uses=["kleinberg.antichain_construction"],
     min_n=3,
     max_n=5,
     effort=2,
@@ -327,7 +329,7 @@ def hierarchies_are_rich(method: str, U: Number) -> Proposition:
     source=f"{NOTES}: Problem 1",
     standing="ours",
     reading=OUR_AXIOMS,
-    uses=("kleinberg.threshold_rule_is_consistent",),
+    uses=["kleinberg.threshold_rule_is_consistent"],
     max_n=6,
     cell=("single linkage", "consistency"),
 )
@@ -352,13 +354,10 @@ def single_hierarchy_is_consistent(C: Partition, D: Number, E: Number, r: Number
 )
 @forall(C=partitions(), D=distances(), E=enhancements("D", "C"), r=reals(0))
 def complete_hierarchy_is_consistent(C: Partition, D: Number, E: Number, r: Number) -> Proposition:
-    r"""If $\Gamma$ is the cut of the complete linkage hierarchy at height $r$, it is still a cut
-    for every $\Gamma$-enhancing transformation.
-
-    This asks less than the axiom: any height and any tie-break will do. So the axiom fails too.
-    """
+    r"""If $\Gamma$ is the cut of the complete linkage hierarchy at height $r$, it is so for every
+    $\Gamma$-enhancing transformation."""
     assume(linkage(D, "complete").cut_at(r) == C, "C is the cut of D at height r")
-    return can_reach(E, "complete", C)
+    return linkage(E, "complete").cut_at(r) == C
 
 
 @claim(
@@ -371,10 +370,7 @@ def complete_hierarchy_is_consistent(C: Partition, D: Number, E: Number, r: Numb
 )
 @forall(C=partitions(), D=distances(), E=enhancements("D", "C"), r=reals(0))
 def average_hierarchy_is_consistent(C: Partition, D: Number, E: Number, r: Number) -> Proposition:
-    r"""If $\Gamma$ is the cut of the average linkage hierarchy at height $r$, it is still a cut
-    for every $\Gamma$-enhancing transformation.
-
-    This asks less than the axiom: any height and any tie-break will do. So the axiom fails too.
-    """
+    r"""If $\Gamma$ is the cut of the average linkage hierarchy at height $r$, it is so for every
+    $\Gamma$-enhancing transformation."""
     assume(linkage(D, "average").cut_at(r) == C, "C is the cut of D at height r")
-    return can_reach(E, "average", C)
+    return linkage(E, "average").cut_at(r) == C

@@ -38,7 +38,7 @@ from lemmata import (
 NOTES = "Lecture notes, Finding meaningful clusters in data"
 ORDERING, ATTRACTION, STABILITY = (f"{NOTES}: Notion {i}" for i in (1, 2, 3))
 NOT_TRIVIAL = "C is neither one block nor all single points"
-SUBSETS = "A is a non-empty proper subset of its cluster, and A′ is non-empty"
+SUBSETS = "A is a non-empty proper subset of its cluster, and A′ is non-empty."
 
 
 @claim(
@@ -57,7 +57,7 @@ def single_prunes_strict_ordering(C: Partition, D: Number) -> Proposition:
 
 
 @claim(
-    source=f"{NOTES}: remark after Claim 5",
+    source=f"{NOTES}: Remark after Claim 5",
     standing="text",
     max_n=7,
     cell=("complete linkage", "strict ordering"),
@@ -71,7 +71,7 @@ def complete_prunes_strict_ordering(C: Partition, D: Number) -> Proposition:
 
 
 @claim(
-    source=f"{NOTES}: remark after Claim 5",
+    source=f"{NOTES}: Remark after Claim 5",
     standing="text",
     max_n=7,
     cell=("average linkage", "strict ordering"),
@@ -109,7 +109,7 @@ def centroid_prunes_strict_ordering(C: Partition, X: Number) -> Proposition:
 def ward_prunes_strict_ordering(C: Partition, X: Number) -> Proposition:
     """A strictly ordered clustering of points is a pruning of every tree of Ward's method.
 
-    The text's counterexample has five points. Four are enough.
+    The text's own counterexample has five points, of which two coincide.
     """
     assume(strictly_ordered(squared_distances(X), C), "C is strictly ordered")
     return always_prunes(X, "ward", C)
@@ -162,7 +162,9 @@ def ward_example_with_distinct_points(c: Number, t: Number) -> Proposition:
     return distinct(X) & always_misses(X, "ward")
 
 
-@claim(source=ATTRACTION, standing="text", reading="for some γ > 0", max_n=7)
+@claim(
+    source=ATTRACTION, standing="text", reading='"Weaker" means that some γ > 0 will do.', max_n=7
+)
 @forall(C=partitions(), D=ordered_distances("C"))
 def ordering_implies_attraction(C: Partition, D: Number) -> Proposition:
     r"""A strictly ordered clustering has $\gamma$-average attraction for some $\gamma > 0$.
@@ -181,7 +183,7 @@ def attraction_is_weaker(C: Partition, D: Number) -> Proposition:
     return ~strictly_ordered(D, C)
 
 
-@claim(source=f"{NOTES}: Claim 6", standing="text", max_n=6)
+@claim(source=f"{NOTES}: Claim 6", standing="text", uses=["linkage.claim6_construction"], max_n=6)
 @exists(C1=partitions(), C2=partitions(), D=distances())
 def attraction_need_not_nest(C1: Partition, C2: Partition, D: Number) -> Proposition:
     r"""Some data set has two clusterings with $\gamma$-average attraction that fit in no one
@@ -203,9 +205,9 @@ def construction_works(regions: Partition) -> Proposition:
 
 @claim(
     expect="false",
-    source=f"{NOTES}: Claim 6, proof",
+    source=f"{NOTES}: Proof of Claim 6",
     standing="erratum",
-    reading="1/γ is an integer",
+    reading="1/γ is an integer, and the regions are equal in size, as the calculation assumes.",
     repair="linkage.claim6_construction",
     max_n=6,
 )
@@ -216,14 +218,15 @@ def claim6_construction_as_printed(regions: Partition) -> Proposition:
 
     One hierarchy does hold them all if there are fewer than three regions. Claim 6 itself stands.
     """
+    assume(len({len(region) for region in regions}) == 1, "the regions are equal in size")
     return construction_works(regions)
 
 
 @claim(
     expect="false",
-    source=f"{NOTES}: Claim 6, proof",
+    source=f"{NOTES}: Proof of Claim 6",
     standing="reading",
-    reading="the regions may differ in size",
+    reading="The regions may differ in size.",
     repair="linkage.claim6_construction",
     max_n=6,
 )
@@ -238,7 +241,7 @@ def claim6_construction_for_any_sizes(regions: Partition) -> Proposition:
     return construction_works(regions)
 
 
-@claim(source=f"{NOTES}: Claim 6, proof", standing="repair", min_n=3, max_n=6)
+@claim(source=f"{NOTES}: Proof of Claim 6", standing="repair", min_n=3, max_n=6)
 @forall(regions=partitions())
 def claim6_construction(regions: Partition) -> Proposition:
     r"""The construction for Claim 6 works for $1/\gamma \ge 3$ regions of equal size.

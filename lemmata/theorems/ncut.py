@@ -44,6 +44,7 @@ PAPER = (
     "in the Lattice of Clusterings"
 )
 STANDARD = "NCut is the standard one, to which the paper's proofs apply, not its printed sum."
+ANY_ORDER = "The printed sum depends on the order of the clusters, and the paper fixes none."
 
 
 def nonzero_eigenvalues(W: Number) -> Number:
@@ -66,6 +67,8 @@ def projected_laplacian(W: Number, C: Partition) -> Number:
 def printed_is_well_defined(W: Number, C: Partition) -> Proposition:
     r"""The sum $\sum_{i<j} \mathrm{cut}(C_i, C_j) / \mathrm{vol}(C_j)$ does not depend on the order
     of the clusters.
+
+    The paper takes this for granted: it treats NCut as a function on the lattice of clusterings.
     """
     return printed_ncut(W, C) == printed_ncut(W, sorted(C))
 
@@ -129,7 +132,10 @@ def zero_is_a_simple_eigenvalue(W: Number) -> Proposition:
 )
 @forall(W=graphs())
 def null_vector_as_printed(W: Number) -> Proposition:
-    r"""For the degrees $d$, the vector $d / \mathrm{vol}(G)$ is a null vector of $L$."""
+    r"""For the degrees $d$, the vector $d / \mathrm{vol}(G)$ is a null vector of $L$.
+
+    A square root is missing. The paper's results are not affected.
+    """
     return is_eigenvector(normalized_laplacian(W), degrees(W) / W.sum(), 0)
 
 
@@ -168,7 +174,10 @@ def null_vector(W: Number, C: Partition) -> Proposition:
 )
 @forall(W=graphs(), C=ordered_partitions())
 def trace_form_as_printed(W: Number, C: Partition) -> Proposition:
-    r"""The printed NCut is $\mathrm{tr}(G_C L G_C)$."""
+    r"""The printed NCut is $\mathrm{tr}(G_C L G_C)$.
+
+    The printed sum has half of the terms of the standard NCut, for which the lemma holds.
+    """
     return vanishes(printed_ncut(W, C) - trace(projected_laplacian(W, C)), scale=1)
 
 
@@ -213,6 +222,8 @@ def projections_absorb(W: Number, C: Partition, D: Partition) -> Proposition:
 def lemma12_inclusion_as_printed(C: Partition, D: Partition) -> Proposition:
     r"""If $D$ refines $C$, a cluster of $C$ lies within any cluster of $D$ that shares a point with
     it.
+
+    The inclusion is the wrong way round. Lemma 12 itself stands.
     """
     return every(set(A) <= set(B) for A in C for B in D if set(A) & set(B))
 
@@ -226,7 +237,13 @@ def lemma12_inclusion(C: Partition, D: Partition) -> Proposition:
     return every(set(A) >= set(B) for A in C for B in D if set(A) & set(B))
 
 
-@claim(expect="false", source=f"{PAPER}: Nagai's lemma", standing="erratum", repair="ncut.nagai")
+@claim(
+    expect="false",
+    source=f"{PAPER}: Nagai's lemma",
+    standing="erratum",
+    reading=ANY_ORDER,
+    repair="ncut.nagai",
+)
 @forall(W=graphs(), C=ordered_partitions(), D=ordered_refinements("C"))
 def nagai_as_printed(W: Number, C: Partition, D: Partition) -> Proposition:
     """Refining a clustering never lowers the printed NCut.
@@ -234,6 +251,16 @@ def nagai_as_printed(W: Number, C: Partition, D: Partition) -> Proposition:
     The fault is in the paper's definition of NCut. Nagai's lemma holds for the standard one.
     """
     return printed_ncut(W, D) >= printed_ncut(W, C)
+
+
+@claim(source=f"{PAPER}: Nagai's lemma", standing="ours", max_n=6, effort=0.5)
+@forall(W=graphs(), C=ordered_partitions(), D=ordered_refinements("C"))
+def nagai_in_order(W: Number, C: Partition, D: Partition) -> Proposition:
+    """Refining never lowers the printed NCut if the parts of each cluster take its place in the
+    order.
+    """
+    in_place = [part for cluster in C for part in D if part[0] in cluster]
+    return printed_ncut(W, in_place) >= printed_ncut(W, C)
 
 
 @claim(source=f"{PAPER}: Nagai's lemma", standing="repair")
@@ -244,11 +271,18 @@ def nagai(W: Number, C: Partition, D: Partition) -> Proposition:
 
 
 @claim(
-    expect="false", source=f"{PAPER}: Theorem 13", standing="erratum", repair="ncut.split_raises"
+    expect="false",
+    source=f"{PAPER}: Theorem 13",
+    standing="erratum",
+    reading=ANY_ORDER,
+    repair="ncut.split_raises",
 )
 @forall(W=graphs(), C=ordered_partitions(k=(2, 8)), D=ordered_refinements("C"))
 def split_raises_as_printed(W: Number, C: Partition, D: Partition) -> Proposition:
-    r"""Strictly refining $K \ge 2$ clusters of a connected graph always raises the printed NCut."""
+    r"""Strictly refining $K \ge 2$ clusters of a connected graph always raises the printed NCut.
+
+    The fault is in the paper's definition of NCut. The theorem holds for the standard one.
+    """
     return printed_ncut(W, D) > printed_ncut(W, C)
 
 
@@ -283,6 +317,8 @@ def split_raises(W: Number, C: Partition, D: Partition) -> Proposition:
 def split_bounds(W: Number, C: Partition, D: Partition) -> Proposition:
     r"""Refining to $j$ more clusters raises NCut by between the sums of the $j$ least and the $j$
     greatest non-zero eigenvalues of $L$.
+
+    The text starts from two or more clusters. We allow one.
     """
     low, high = sum_bounds(nonzero_eigenvalues(W), len(D) - len(C))
     return between(low, ncut(W, D) - ncut(W, C), high)
@@ -421,6 +457,8 @@ def theorem15_as_printed(W: Number, C: Partition, D: Partition) -> Proposition:
 def theorem15_repaired(W: Number, C: Partition, D: Partition) -> Proposition:
     r"""Theorem 15 holds for the standard NCut with both inequalities reversed,
     $n_1 = |C \wedge D| - |C|$ and $n_2 = |C \wedge D| - |D|$.
+
+    It needs no condition on the numbers of clusters.
     """
     k = len(meet(C, D))
     low, high = sum_bounds(nonzero_eigenvalues(W), k - len(C), k - len(D))
@@ -452,6 +490,8 @@ def theorem16_as_printed(W: Number, C: Partition, D: Partition) -> Proposition:
 def theorem16_repaired(W: Number, C: Partition, D: Partition) -> Proposition:
     r"""Theorem 16 holds for the standard NCut with both inequalities reversed,
     $m_1 = |C| - |C \vee D|$ and $m_2 = |D| - |C \vee D|$.
+
+    It needs no condition on the numbers of clusters.
     """
     k = len(join(C, D))
     low, high = sum_bounds(nonzero_eigenvalues(W), len(D) - k, len(C) - k)

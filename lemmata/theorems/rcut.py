@@ -4,6 +4,7 @@ from lemmata import (
     Number,
     Partition,
     Proposition,
+    assume,
     between,
     block_projection,
     claim,
@@ -23,6 +24,7 @@ from lemmata import (
     printed_rcut,
     rcut,
     refinements,
+    some,
     stack,
     sum_bounds,
     trace,
@@ -34,6 +36,7 @@ PAPER = (
     "in the Lattice of Clusterings"
 )
 REMARK = f"{PAPER}: Section 4, closing remark"
+STANDARD = "RCut is the standard one, to which the paper's proofs apply, not its printed sum."
 
 
 @claim(expect="false", source=REMARK, standing="erratum", repair="rcut.split_raises")
@@ -41,6 +44,8 @@ REMARK = f"{PAPER}: Section 4, closing remark"
 def split_raises_as_printed(W: Number, C: Partition, D: Partition) -> Proposition:
     r"""Strictly refining $K \ge 2$ clusters strictly raises
     $\sum_{i<j} \mathrm{cut}(C_i, C_j) / |C_j|$.
+
+    Like the printed NCut, this sum has half of the standard terms, and depends on their order.
     """
     return printed_rcut(W, D) > printed_rcut(W, C)
 
@@ -83,7 +88,8 @@ def projection_interlaces(W: Number, C: Partition) -> Proposition:
 
 @claim(
     source=REMARK,
-    standing="repair",
+    standing="reading",
+    reading=f"These are the bounds of Theorem 13, rebuilt from its proof. {STANDARD}",
     uses=["rcut.trace_form", "rcut.projection_interlaces", "sse.projections_absorb"],
     max_n=6,
     effort=0.5,
@@ -97,12 +103,34 @@ def split_bounds(W: Number, C: Partition, D: Partition) -> Proposition:
     return between(low, rcut(W, D) - rcut(W, C), high)
 
 
-@claim(source=REMARK, standing="repair", uses=["rcut.split_raises"], max_n=6, effort=0.5)
+@claim(
+    source=REMARK,
+    standing="text",
+    reading=STANDARD,
+    uses=["rcut.split_raises"],
+    max_n=6,
+    effort=0.5,
+)
 @forall(W=graphs())
 def optimum_increases(W: Number) -> Proposition:
     """The least standard RCut rises strictly with the number of clusters."""
     least = stack(optimal_partitions(rcut, W, k).value for k in range(1, len(W) + 1))
     return every(least[:-1] < least[1:])
+
+
+@claim(expect="false", source=REMARK, standing="erratum", repair="rcut.difference_bounds", max_n=6)
+@forall(W=graphs(), C=ordered_partitions(), D=ordered_partitions())
+def difference_bounds_as_printed(W: Number, C: Partition, D: Partition) -> Proposition:
+    r"""The printed Theorem 15 or 16 holds for RCut and $L_u$.
+
+    Their sums are empty here too. A witness fails both theorems, under both RCuts.
+    """
+    assume(len(D) <= len(C) < len(W), "|D| ≤ |C| < n")
+    spectrum, finer, coarser = eigenvalues(laplacian(W))[1:], len(meet(C, D)), len(join(C, D))
+    by_meet = sum_bounds(spectrum, len(C) - finer, len(D) - finer)
+    by_join = sum_bounds(spectrum, coarser - len(D), coarser - len(C))
+    differences = [f(W, D) - f(W, C) for f in (printed_rcut, rcut)]
+    return some(between(high, x, low) for low, high in (by_meet, by_join) for x in differences)
 
 
 @claim(source=REMARK, standing="repair", uses=["rcut.split_bounds"], max_n=6, effort=0.5)

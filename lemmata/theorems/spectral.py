@@ -69,7 +69,8 @@ def laplacian_is_semidefinite(M: Number, v: Number) -> Proposition:
 @claim(
     expect="false",
     source=f"{NOTES}: Proposition 2, its title",
-    standing="erratum",
+    standing="reading",
+    reading="The title is taken at its word.",
     repair="spectral.laplacian_is_semidefinite",
     max_n=6,
 )
@@ -99,7 +100,8 @@ def assume_components(W: Number, C: Partition) -> None:
 def exercise_as_printed(C: Partition) -> Proposition:
     r"""The printed matrix $W$ is symmetric, and its two components have $\mathrm{Sim} = 26.5$.
 
-    Our copy has $W_{36} = 6$ and $W_{63} = 9$. The worked solution uses 9 for both.
+    Our copy has $W_{36} = 6$ and $W_{63} = 9$, which gives 25. The worked solution uses 9 for both.
+    The copy is machine-read, so the slip may not be the author's.
     """
     W = number(PRINTED)
     assume_components(W, C)

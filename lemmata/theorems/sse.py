@@ -103,6 +103,13 @@ def split_lowers_iff_a_centroid_changes(X: Number, C: Partition, D: Partition) -
     return (sse(X, D) < sse(X, C)) == changes
 
 
+@claim(source=f"{PAPER}: Section 1", standing="text", max_n=6, effort=0.5)
+@forall(X=points(), C=partitions())
+def vanishes_on_single_points(X: Number, C: Partition) -> Proposition:
+    """SSE is zero if each point is a cluster of its own; on distinct points, only then."""
+    return (sse(X, C) == 0) == (len(C) == len(X))
+
+
 @claim(
     source=f"{PAPER}: Observation 2",
     standing="text",
@@ -133,7 +140,8 @@ def optima_need_not_nest(X: Number, k: int) -> Proposition:
 @claim(
     expect="false",
     source=f"{PAPER}: Section 3, on Figure 1",
-    standing="erratum",
+    standing="reading",
+    reading="The figure is lost in our copy, so we allow any number of points and of clusters.",
     repair="sse.nesting_of_equal_clusters_needs_divisibility",
     max_n=6,
 )
@@ -172,8 +180,8 @@ def nesting_of_equal_clusters_needs_divisibility(C: Partition) -> Proposition:
 def trace_form(X: Number, C: Partition) -> Proposition:
     r"""$\mathrm{SSE}(C) = \mathrm{tr}(XX^T) - \mathrm{tr}(H_C XX^T H_C)$.
 
-    It is also the sum of the clusters' own errors, and the sum of the eigenvalues of $XX^T$ less
-    the $K$ greatest of $H_C XX^T H_C$.
+    Here $H_C$ takes each point to its centroid. SSE is also the sum of the clusters' own errors,
+    and the sum of the eigenvalues of $XX^T$ less the $K$ greatest of $H_C XX^T H_C$.
     """
     H, gram, error = block_projection(C), X @ X.T, sse(X, C)
     projected = H @ gram @ H
@@ -240,7 +248,8 @@ def theorem7_as_printed(X: Number, C: Partition, D: Partition) -> Proposition:
     r"""If $X$ has rank $n$, then $\mathrm{SSE}(D) - \mathrm{SSE}(C)$ is within the bounds on a sum
     of $n_1 = |C| - |C \wedge D|$ values $\sigma_i^2(X)$ less a sum of $n_2 = |D| - |C \wedge D|$.
 
-    The meet is the finer clustering, so neither count is positive and all the sums are empty.
+    Section 2 makes the meet the finer clustering, so neither count is positive and all the sums are
+    empty. The theorem is right if its symbol is taken for the join.
     """
     assume(independent_rows(X), "X has rank n")
     k = len(meet(C, D))
@@ -288,7 +297,8 @@ def theorem8_as_printed(X: Number, C: Partition, D: Partition) -> Proposition:
     r"""If $X$ has rank $n$, then $\mathrm{SSE}(D) - \mathrm{SSE}(C)$ is within the bounds on a sum
     of $m_2 = |C \vee D| - |D|$ values $\sigma_i^2(X)$ less a sum of $m_1 = |C \vee D| - |C|$.
 
-    The join is the coarser clustering, so neither count is positive and all the sums are empty.
+    Section 2 makes the join the coarser clustering, so neither count is positive and all the sums
+    are empty. The theorem is right if its symbol is taken for the meet.
     """
     assume(independent_rows(X), "X has rank n")
     k = len(join(C, D))
@@ -392,7 +402,12 @@ def theorem8_steps_repaired(X: Number, C: Partition, D: Partition) -> Propositio
 @claim(
     source=f"{PAPER}: Theorem 9",
     standing="text",
-    uses=["sse.trace_form", "sse.projections_absorb", "linalg.interlacing"],
+    uses=[
+        "sse.trace_form",
+        "sse.projection_interlaces",
+        "sse.projections_absorb",
+        "linalg.interlacing",
+    ],
 )
 @forall(X=points(), C=partitions(), D=refinements("C", splits=1))
 def proper_split_lowers(X: Number, C: Partition, D: Partition) -> Proposition:

@@ -36,12 +36,14 @@ from lemmata import (
 )
 
 PAPER = "von Luxburg and Ben-David, Towards a Statistical Theory of Clustering"
-THEOREM = f"{PAPER}: section 5.3, the theorem quoted from Ben-David"
-REMARK = f"{PAPER}: section 5.3, stability and convergence"
+THEOREM = f"{PAPER}: Section 5.3, the theorem quoted from Ben-David"
+EXTRA_CLUSTER = f"{PAPER}: Section 5.3, three clusters and k = 4"
+REMARK = f"{PAPER}: Section 5.3, stability and convergence"
+OUR_EXAMPLE = "The text gives no example. Ours is checked for samples of up to 30 points."
 TWO_POINTS, EQUALLY_LIKELY = [[0], [1]], [1, 1]
 
 
-@claim(source=f"{PAPER}: section 4", standing="text", max_n=6)
+@claim(source=f"{PAPER}: Section 4", standing="text", max_n=6)
 @exists(X=points(), w=weights(), C1=partitions(), C2=rivals("C1"))
 def equal_quality_differs(X: Number, w: Number, C1: Partition, C2: Partition) -> Proposition:
     """Two different $k$-clusterings can have the same quality, here the $k$-means risk."""
@@ -50,7 +52,7 @@ def equal_quality_differs(X: Number, w: Number, C1: Partition, C2: Partition) ->
     return (risk1 == risk2) & (matching_distance(C1, C2, w) > 0)
 
 
-@claim(source=f"{PAPER}: section 6", standing="text", max_n=5)
+@claim(source=f"{PAPER}: Section 6", standing="text", max_n=5)
 @forall(X=points(), w=weights(), C=partitions(), m=choices(1, 2, 3, 4))
 def constant_is_stable(X: Number, w: Number, C: Partition, m: int) -> Proposition:
     r"""An algorithm that always returns the same clustering has $\beta = 0$."""
@@ -68,7 +70,9 @@ def constant_is_stable(X: Number, w: Number, C: Partition, m: int) -> Propositio
 )
 @forall(X=points(), w=weights(), m=choices(1, 2, 3, 4, 5), t=reals(0, 1))
 def concentration_for_matching(X: Number, w: Number, m: int, t: Number) -> Proposition:
-    r"""For 2-means on two samples of size $m$, $P[|d - \beta| > t] < e^{-m t^2}$."""
+    r"""The minimal matching distance $d$ between the results of 2-means on two samples of size $m$
+    has $P[|d - \beta| > t] < e^{-m t^2}$.
+    """
     return concentrates(matching_distance, X, w, m, t)
 
 
@@ -83,7 +87,9 @@ def concentration_for_matching(X: Number, w: Number, m: int, t: Number) -> Propo
 )
 @forall(X=points(), w=weights(), m=choices(1, 2, 3, 4, 5), t=reals(0, 1))
 def concentration_for_rand(X: Number, w: Number, m: int, t: Number) -> Proposition:
-    r"""For 2-means and the Rand distance, $P[|d - \beta| > t] < e^{-m t^2}$."""
+    r"""The Rand distance $d$ between the results of 2-means on two samples of size $m$ has
+    $P[|d - \beta| > t] < e^{-m t^2}$.
+    """
     return concentrates(rand_distance, X, w, m, t)
 
 
@@ -108,7 +114,8 @@ def concentrates(
 def concentration_of_the_mean(
     X: Number, w: Number, m: int, r: int, distance: Callable[..., Number], t: Number
 ) -> Proposition:
-    r"""The mean distance $d$ of $r$ independent pairs obeys $P[|d - \beta| > t] \le 2e^{-2rt^2}$.
+    r"""The mean distance $d$ over $r$ independent pairs of samples has
+    $P[|d - \beta| > t] \le 2e^{-2rt^2}$.
 
     This is Hoeffding's inequality. It is the number of pairs that brings concentration, and not
     the size of a sample.
@@ -122,8 +129,8 @@ def concentration_of_the_mean(
     expect="false",
     source=REMARK,
     standing="reading",
-    reading='This exact form is ours. The text asks whether stability is "more or less" monotonic '
-    '"in the long run", which no finite case can refute.',
+    reading='This exact form is ours. The text supposes only that stability is "more or less" '
+    'monotonic "in the long run", which no finite case can refute, and leaves that open.',
     max_n=4,
 )
 @forall(X=points(), w=weights(), k=choices(2, 3), m=choices(2, 3, 4, 5))
@@ -135,27 +142,45 @@ def monotone_in_sample_size(X: Number, w: Number, k: int, m: int) -> Proposition
     return next_beta <= beta
 
 
-@claim(source=f"{PAPER}: section 5.3, three clusters and k = 4", standing="ours", min_n=6, max_n=6)
+def four_means_on_three_pairs(last: int) -> Number:
+    """β(20), for the uniform distribution on 0, 1, 100, 101, 200 and `last`."""
+    return instability(GlobalKMeans(4), [[0], [1], [100], [101], [200], [last]], [1] * 6, 20)
+
+
+@claim(source=EXTRA_CLUSTER, standing="ours", min_n=6, max_n=6)
 @forall()
 def extra_cluster_can_be_stable() -> Proposition:
-    r"""Asking for four clusters where there are three need not be unstable: it takes a tie.
+    r"""Asking for four clusters where there are three can be stable: uniformly on
+    0, 1, 100, 101, 200, 210, 4-means has $\beta(20) < 1/20$.
 
-    The text says that the split cluster "might" change from sample to sample. Uniformly on
-    0, 1, 100, 101, 200, 210 one split is best, and $\beta(20) < 1/20$. With 201 for 210 three
-    splits tie, and $\beta(20) > 1/5$.
+    Here one split is best. The text says only that the split cluster "might" change from sample to
+    sample.
     """
-    one_best, tied = (
-        instability(GlobalKMeans(4), [[0], [1], [100], [101], [200], [last]], [1] * 6, 20)
-        for last in (210, 201)
-    )
-    return (one_best < 1 / 20) & (tied > 1 / 5)
+    return four_means_on_three_pairs(210) < 1 / 20
+
+
+@claim(
+    source=EXTRA_CLUSTER,
+    standing="text",
+    reading="The text gives no example, and no figure for instability. These are ours.",
+    min_n=6,
+    max_n=6,
+)
+@forall()
+def extra_cluster_can_be_unstable() -> Proposition:
+    r"""Asking for four clusters where there are three can be unstable: uniformly on
+    0, 1, 100, 101, 200, 201, 4-means has $\beta(20) > 1/5$.
+
+    Here the three splits tie.
+    """
+    return four_means_on_three_pairs(201) > 1 / 5
 
 
 def by_parity(X: Number, counts: tuple[int, ...]) -> Partition:
     return top(len(X)) if sum(counts) % 2 else bottom(len(X))
 
 
-@claim(source=REMARK, standing="text", max_n=2)
+@claim(source=REMARK, standing="text", reading=OUR_EXAMPLE, max_n=2)
 @forall(m=choices(*range(1, 31)))
 def stable_yet_oscillating(m: int) -> Proposition:
     r"""An algorithm can have $\beta = 0$ at every sample size and yet never settle.
@@ -169,7 +194,7 @@ def stable_yet_oscillating(m: int) -> Proposition:
     return (beta == 0) & (matching_distance(now, then) == 1 / 2)
 
 
-@claim(source=REMARK, standing="text", max_n=2)
+@claim(source=REMARK, standing="text", reading=OUR_EXAMPLE, max_n=2)
 @forall(m=choices(*range(1, 31)))
 def unstable_yet_converging(m: int) -> Proposition:
     r"""An algorithm can be unstable on small samples and yet converge fast.

@@ -14,6 +14,8 @@ from lemmata.harness.proof.terms import Unprovable
 from lemmata.harness.pursuit import keep_witness
 from lemmata.harness.search import Found, Search
 
+OUT_OF_TIME = "time ran out"
+
 
 def prove(
     claim: Claim,
@@ -40,31 +42,36 @@ def extend(
     start_above: int | None,
     export: Path | None,
     on_witness: Callable[[Json], None],
+    unfinished: Json | None = None,
 ) -> Json:
-    """`prove`, carrying on from a search and within what is left of its budget."""
+    """`prove`, carrying on from a search and within what is left of its budget.
+
+    If time runs out within a size, the proof holds the part done as `unfinished`, to go on from.
+    """
     claim, evidence, sizes = search.claim, search.evidence, list[Json]()
-    why = stopped = None
+    why = stopped = part = None
     for n in (n for n in claim.sizes if n > (start_above or 0)):
         try:
             if not (evidence.witness and evidence.witness["n"] <= n):
-                sizes.append({"n": n} | _size(search, n, export))
+                begun = unfinished if unfinished and unfinished["n"] == n else None
+                sizes.append({"n": n} | _size(search, n, export, begun))
                 continue
         except Found as found:
             evidence.proof = summary(claim, sizes, None, start_above)
             keep_witness(search, found.case, "solve", on_witness)
-        except Spent:
-            why = "time ran out"
+        except Spent as spent:
+            why, part = OUT_OF_TIME, {"n": n} | spent.args[0] if spent.args else None
         except RecursionError:
             why = "its formulas are too deep"
         except Unprovable as reason:
             why = str(reason)
         stopped = {"n": n, "why": why or "there is a witness"}
         break
-    evidence.proof = summary(claim, sizes, stopped, start_above)
+    evidence.proof = summary(claim, sizes, stopped, start_above) | {"unfinished": part}
     return evidence.proof
 
 
-def _size(search: Search, n: int, export: Path | None) -> Json:
+def _size(search: Search, n: int, export: Path | None, begun: Json | None) -> Json:
     if search.space.plain:
         raise Unprovable("an input is a plain Hypothesis strategy, whose values are not known")
     if search.space.finite:
@@ -72,7 +79,7 @@ def _size(search: Search, n: int, export: Path | None) -> Json:
     # Z3 is slow to import, and most runs never need it.
     from lemmata.harness.proof.sizes import SizeProof
 
-    return SizeProof(search, n, export).run()
+    return SizeProof(search, n, export).run(begun)
 
 
 def _exhausted(search: Search, n: int) -> Json:

@@ -31,7 +31,9 @@ def summary(
 def joined(claim: Claim, earlier: Json, later: Json) -> Json:
     """One proof from two, the later made with `start_above=earlier["up_to"]`."""
     kept = [size for size in earlier["sizes"] if size["n"] <= (earlier["up_to"] or 0)]
-    return summary(claim, kept + later["sizes"], later["stopped"])
+    return summary(claim, kept + later["sizes"], later["stopped"]) | {
+        "unfinished": later.get("unfinished")
+    }
 
 
 def _covered(claim: Claim, sizes: list[Json]) -> str:

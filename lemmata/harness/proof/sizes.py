@@ -1,9 +1,11 @@
 """Proving a claim at one size, shape by shape."""
 
 import json
+from itertools import islice
 from pathlib import Path
 from urllib.parse import quote
 
+from lemmata.harness.effort import Spent
 from lemmata.harness.evaluation import decide, in_domain
 from lemmata.harness.evidence import Json
 from lemmata.harness.proof.obligations import Frame, Obligation
@@ -19,6 +21,7 @@ from lemmata.harness.space import Cases, Shape
 
 INSTANCE_SECONDS = 0.2
 INSTANCE_TRIES = 20
+NOT_BEGUN = {"method": "", "shapes": 0, "obligations": 0, "dimensions": [], "status": "vacuous"}
 
 
 class SizeProof:
@@ -31,9 +34,22 @@ class SizeProof:
         self.methods: set[str] = set()
         self.shapes = self.obligations = self.doubts = 0
 
-    def run(self) -> Json:
-        """Its entry in the proof. Raises Found, Spent or Unprovable if there is to be none."""
-        for shape in self.space.shapes(self.n):
+    def run(self, begun: Json | None = None) -> Json:
+        """Its entry in the proof. Raises Found, Spent or Unprovable if there is to be none.
+
+        Spent carries the entry for the shapes done so far. Given that as `begun`, a run goes on.
+        """
+        begun = begun or NOT_BEGUN
+        self.shapes, self.obligations = begun["shapes"], begun["obligations"]
+        self.methods.update(filter(None, begun["method"].split(", ")))
+        try:
+            self._cover_the_rest()
+        except Spent:
+            raise Spent(self._entry(begun)) from None
+        return self._entry(begun)
+
+    def _cover_the_rest(self) -> None:
+        for shape in islice(self.space.shapes(self.n), self.shapes, None):
             self.search.budget.check()
             refuted = self._refuted_at(shape)
             obligation = refuted.refuter.frame.obligation(shape)
@@ -42,14 +58,18 @@ class SizeProof:
             if not self.search.evidence.exact.met[self.n] and self.doubts < INSTANCE_TRIES:
                 self._seek_instance(refuted, shape, obligation)
             self.shapes += 1
+
+    def _entry(self, begun: Json) -> Json:
         frames = [refuted.refuter.frame for refuted in self.frames.values()]
-        met = self.search.evidence.exact.met[self.n]
+        dimensions = {len(frame.vectors[0]) for frame in frames if frame.vectors}
+        met = self.search.evidence.exact.met[self.n] or begun["status"] == "proved"
+        doubted = self.doubts or begun["status"] == "unmet"
         return {
             "method": ", ".join(sorted(self.methods - {"simplification"} or self.methods)),
             "shapes": self.shapes,
             "obligations": self.obligations,
-            "dimensions": sorted({len(frame.vectors[0]) for frame in frames if frame.vectors}),
-            "status": "proved" if met else "unmet" if self.doubts else "vacuous",
+            "dimensions": sorted(dimensions.union(begun["dimensions"])),
+            "status": "proved" if met else "unmet" if doubted else "vacuous",
         }
 
     def _refuted_at(self, shape: Shape) -> Refuted:

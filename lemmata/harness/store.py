@@ -9,6 +9,7 @@ from urllib.parse import quote
 from lemmata.harness.evidence import Json
 
 FORMAT = 1
+ADVICE = "restore it, or delete it to go on without what it held"
 
 
 class Refusal(ValueError):
@@ -22,8 +23,10 @@ class Unreadable(Refusal):
 def read_json(path: Path) -> Json:
     try:
         content = json.loads(path.read_bytes())
-    except (OSError, ValueError) as error:
-        raise Unreadable(f"cannot read {path}: {error}") from None
+    except OSError as error:
+        raise Unreadable(f"cannot read {path}: {error.strerror}") from None
+    except (ValueError, RecursionError) as error:
+        raise Unreadable(f"{path} is damaged ({error}): {ADVICE}") from None
     if not isinstance(content, dict) or type(content.get("format")) is not int:
         raise Unreadable(f"{path} is not a Lemmata file: it states no format")
     if content["format"] > FORMAT:
@@ -93,7 +96,7 @@ class WitnessKeeper:
     def __call__(self, witness: Json) -> None:
         self.last, path = witness, self.folder / witness_name(witness)
         is_new = not path.exists()
-        if is_new or witness["shrunk"]:
+        if is_new or witness.get("shrunk"):
             try:
                 # A file that --fresh left unread may be damaged, or of a newer format.
                 if not is_new:

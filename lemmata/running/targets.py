@@ -19,6 +19,8 @@ from lemmata.harness.language.run import authors_line
 from lemmata.harness.store import witnesses_in
 
 CATALOGUE = Path(__file__).parents[1] / "theorems"
+_folders: set[Path] = set()
+"""Those of the claim files loaded so far."""
 
 
 class BadTarget(ValueError):
@@ -61,6 +63,7 @@ def claims_in(file: Path) -> dict[str, Claim]:
     spec = importlib.util.spec_from_file_location(name, file)
     if spec is None or spec.loader is None:
         raise BadTarget(f"{file.name} is not a Python file")
+    _refuse_namesakes(file)
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
     sys.path.insert(0, str(file.parent))
     try:
@@ -74,6 +77,19 @@ def claims_in(file: Path) -> dict[str, Claim]:
     if not (claims := _claims_of(module)):
         raise BadTarget(f"{file.name} declares no claim: decorate one with @claim and @forall")
     return claims
+
+
+def _refuse_namesakes(file: Path) -> None:
+    """Python loads one module of each name, so a claim could be judged with another's code."""
+    for ours in file.parent.iterdir():
+        loaded = getattr(sys.modules.get(ours.name.removesuffix(".py")), "__file__", None)
+        for theirs in (folder / ours.name for folder in _folders - {file.parent}):
+            if loaded and Path(loaded).is_relative_to(theirs):
+                raise BadTarget(
+                    f"{ours} has the name of {theirs}, which is loaded already: "
+                    f"check {file.name} in a run of its own"
+                )
+    _folders.add(file.parent)
 
 
 def resolve(targets: Sequence[str]) -> tuple[list[Address], list[str]]:

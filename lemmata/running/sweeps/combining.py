@@ -5,6 +5,7 @@ from typing import Any
 
 from lemmata.harness.diagnosis import creeps
 from lemmata.harness.evidence import Evidence, Json
+from lemmata.harness.proof.proving import OUT_OF_TIME
 
 
 def combined(old: Evidence, new: Evidence) -> Evidence:
@@ -19,7 +20,20 @@ def combined(old: Evidence, new: Evidence) -> Evidence:
         one_case=old.one_case or new.one_case,
         left_for_floats=old.left_for_floats or new.left_for_floats,
         diagnosis=_diagnosis(old.diagnosis, new.diagnosis),
+        proof=max(filter(None, [old.proof, new.proof]), key=_worth, default=None),
     )
+
+
+def extent(proof: Json | None) -> tuple[int, int]:
+    """The sizes that a proof covers, and the shapes of the next."""
+    if not proof:
+        return 0, 0
+    return len(proof["sizes"]), (proof.get("unfinished") or {}).get("shapes", 0)
+
+
+def _worth(proof: Json) -> tuple[tuple[int, int], bool]:
+    """Of two that end at one place, the one that knows why says more."""
+    return extent(proof), (proof["stopped"] or {}).get("why") != OUT_OF_TIME
 
 
 def _least(options: Iterable[Json | None], cost: Callable[[Json], Any]) -> Json | None:

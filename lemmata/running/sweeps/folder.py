@@ -12,6 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 from lemmata.harness.evidence import Json
 from lemmata.harness.records import results
 from lemmata.harness.store import (
+    ADVICE,
     Refusal,
     Unreadable,
     digest,
@@ -47,6 +48,8 @@ class Journal:
 
 
 ADAPTERS: dict[type, TypeAdapter[Any]] = {kind: TypeAdapter(kind) for kind in (Journal, Memory)}
+UNUSED = {"findings": {"screened", "exact", "misjudged", "unchecked", "seconds"}}
+"""A memory keeps these in its counts."""
 
 
 class Folder:
@@ -90,23 +93,23 @@ def locked(out: Path) -> Iterator[Folder]:
             f"another sweep or merge is using {out}: wait for it, or choose another --out"
         ) from None
     with lock:
-        for leftover in (out / "sweep").rglob(".*.partial"):
-            leftover.unlink()
+        for written in ("sweep/.*", "sweep/claims/.*", "witnesses/.*", ".results"):
+            for leftover in out.glob(f"{written}.json.*.partial"):
+                leftover.unlink(missing_ok=True)
         yield Folder(out)
 
 
 def _save(path: Path, value: object) -> None:
-    content = ADAPTERS[type(value)].dump_python(value, mode="json")
+    content = ADAPTERS[type(value)].dump_python(value, mode="json", exclude=UNUSED)
     write_json(path, {"checksum": digest(content), "content": content})
 
 
 def _load(path: Path, kind: type[Stored]) -> Stored:
     file = read_json(path)
-    advice = "restore it, or delete it to go on without what it held"
     if file.get("checksum") != digest(file.get("content")):
-        raise Unreadable(f"{path} is damaged: {advice}")
+        raise Unreadable(f"{path} is damaged (its checksum is wrong): {ADVICE}")
     try:
         value: Stored = ADAPTERS[kind].validate_python(file["content"])
     except ValidationError as error:
-        raise Unreadable(f"{path} is damaged ({error.errors()[0]['msg']}): {advice}") from None
+        raise Unreadable(f"{path} is damaged ({error.errors()[0]['msg']}): {ADVICE}") from None
     return value

@@ -1,17 +1,26 @@
 """What the sweeps so far have learnt about one version of one claim."""
 
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
 
 from lemmata.harness.claims import Claim
-from lemmata.harness.evidence import FLOOR, Evidence, Json, Tally, is_surprise, judge
+from lemmata.harness.evidence import (
+    EXACT_FLOOR,
+    FLOOR,
+    Evidence,
+    Json,
+    Tally,
+    Verdict,
+    is_surprise,
+    judge,
+)
 from lemmata.harness.records import record
 from lemmata.running.sweeps.combining import combined
 
 SEPARATE_RUNS = 8
 
 
-class Lead(NamedTuple):
+@dataclass(frozen=True)
+class Lead:
     """A near miss to climb from."""
 
     score: float
@@ -56,7 +65,7 @@ class Memory:
     counts: list[Counts] = field(default_factory=list)
     leads: dict[int, Lead] = field(default_factory=dict)
     passed: bool = False
-    """Whether one search alone was enough for a pass. Different searches may repeat a case."""
+    """Whether one search alone had cases enough for a pass. Different ones may repeat a case."""
     reach: int = 0
     """The largest n beyond the declared sizes at which searching has been practical."""
     barrier: str | None = None
@@ -76,8 +85,8 @@ class Memory:
         self.counts[-1].add(evidence)
         self.findings = combined(self.findings, evidence)
         self.leads = _best_leads(self.leads, leads)
-        alone = replace(evidence, exhausted=self.findings.exhausted)
-        self.passed |= judge(self._stand_in(self.sizes), alone)[0] == "survived"
+        cases, exact = evidence.counted().met.total(), evidence.exact.met.total()
+        self.passed |= cases >= FLOOR and exact >= EXACT_FLOOR
 
     def merged(self, other: "Memory") -> "Memory":
         """Of two versions of the claim, the one that was swept last."""
@@ -115,21 +124,32 @@ class Memory:
         evidence = self.evidence()
         if evidence.witness:
             evidence.diagnosis = None
-        seen = [*evidence.counted().evaluated, *evidence.exhausted, 0]
+        seen = [*evidence.counted().evaluated, *evidence.settled, 0]
         top = max(*seen, evidence.witness["n"] if evidence.witness else 0)
         claim = self._stand_in(self.sizes + list(range(self.declaration["max_n"] + 1, top + 1)))
-        entry = record(claim, evidence) | self.declaration
-        if entry["verdict"] == "survived" and not self.passed:
-            reason = f"no single search found {FLOOR} distinct cases that meet the premises"
-            entry |= {"verdict": "inconclusive", "reason": reason}
-        elif entry["verdict"] == "inconclusive" and self.passed:
-            reason = f"no counterexample in {entry['cases']:,} cases"
-            entry |= {"verdict": "survived", "reason": reason}
-        return entry | {
-            "surprise": is_surprise(claim, entry["verdict"]),
+        verdict, reason = self.verdict()
+        return (record(claim, evidence) | self.declaration) | {
+            "verdict": verdict,
+            "reason": reason,
+            "surprise": is_surprise(claim, verdict),
             "fingerprint": self.fingerprint,
             "barrier": self.barrier,
         }
+
+    def verdict(self) -> tuple[Verdict, str]:
+        """As for one search, except that a total may hold a case more than once."""
+        evidence = self.evidence()
+        verdict, reason = judge(self._stand_in(self.sizes), evidence)
+        cases = evidence.counted().met.total()
+        if verdict == "inconclusive" and cases and self.declaration["quantifier"] == "exists":
+            return verdict, f"no example among {cases:,} cases"
+        if verdict != "survived":
+            return verdict, reason
+        if set(self.sizes) <= evidence.settled:
+            return verdict, "proved at every declared size"
+        if self.passed:
+            return verdict, reason
+        return "inconclusive", f"no single search found {FLOOR} cases that meet the premises"
 
     def _stand_in(self, sizes: list[int]) -> Claim:
         """As much of the claim as a verdict needs."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from lemmata.harness.evidence import Json
-from lemmata.harness.store import Refusal, WitnessKeeper, witnesses_in
+from lemmata.harness.store import Refusal, WitnessKeeper, witness_name, witnesses_in
 from lemmata.running.sweeps.folder import Folder, Journal
 
 
@@ -15,10 +15,12 @@ def merge(sources: Sequence[Path], into: Folder) -> Json:
         if not folder.journal.history:
             raise Refusal(f"{folder.out} holds no sweep: name the --out folder of `lemmata sweep`")
     witnesses = [witness for source in sources for witness in witnesses_in(source)]
-    known = witnesses_in(into.out)
+    known = {witness_name(witness): witness for witness in witnesses_in(into.out)}
     for witness in witnesses:
-        if witness not in known:
+        ours = known.get(name := witness_name(witness))
+        if not ours or (witness.get("shrunk") and not ours.get("shrunk")):
             WitnessKeeper(into.out)(witness)
+            known[name] = witness
 
     before = dict(into.memories)
     for folder in folders:

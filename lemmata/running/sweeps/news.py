@@ -39,5 +39,7 @@ def _changes(old: Told, new: Told, record: Json) -> Iterator[tuple[str, str]]:
         was = f", was {old.verdict}" if old.verdict else ""
         yield "verdict", f"Now {new.verdict}{was}: {record['reason']}."
     if (new.proved_up_to or 0) > (old.proved_up_to or 0):
-        was = f", was {old.proved_up_to}" if old.proved_up_to else ""
-        yield "proof", f"Proved up to n = {new.proved_up_to}{was}."
+        proof, scope = record["proof"], f"Proved up to n = {new.proved_up_to}, by exhaustion."
+        if proof and proof["up_to"] == new.proved_up_to:
+            scope = proof["scope"]
+        yield "proof", scope + (f" Was n = {old.proved_up_to}." if old.proved_up_to else "")

@@ -24,7 +24,6 @@ from lemmata.running.sweeps.units import Result, Unit, fingerprints
 from lemmata.running.targets import Address, stored_witnesses
 
 SHORTEST_UNIT, LONGEST_UNIT = 0.25, 4.0
-"""A kill loses the units in progress, and nothing else."""
 UNITS_A_CLAIM = 8
 
 
@@ -56,7 +55,7 @@ class Sweep:
         now = datetime.now(UTC).isoformat(timespec="milliseconds")
         self.run = Run(self.rng.bytes(6).hex(), seed, now)
         self.campaigns = {
-            address: Campaign(address.claim(), self._recall(address), stored, self.run.id)
+            address: Campaign(address, self.roster, self._recall(address), stored, self.run.id)
             for address in self.roster
         }
         self.running: dict[int, tuple[WitnessKeeper, float]] = {}
@@ -80,11 +79,13 @@ class Sweep:
         self, pool: Pool, start: float, end: float, stop: Stop, show: Callable[[float], None]
     ) -> str | None:
         """`start` and `end` are on the monotonic clock. Returns the reason for an early end."""
+        slots = pool.free
         while (now := time.monotonic()) < end and not stop.requested:
             slots = pool.free + len(self.running)
             fair = (end - start) * slots / (UNITS_A_CLAIM * len(self.roster))
-            seconds = min(max(fair, SHORTEST_UNIT), LONGEST_UNIT, 0.9 * (end - now) - 0.05)
-            while pool.free > 0 and seconds > 0.05 and (unit := self._next_unit(seconds)):
+            left = 0.9 * (end - now) - 0.05
+            seconds = min(max(fair, SHORTEST_UNIT), LONGEST_UNIT, left)
+            while pool.free > 0 and seconds > 0.05 and (unit := self._next_unit(seconds, left)):
                 self.running[id(unit)] = WitnessKeeper(self.folder.out), now
                 pool.submit(unit)
             if not self.running and pool.free > 0:
@@ -96,11 +97,11 @@ class Sweep:
             if changed:
                 self.folder.save_journal()
             show(self.run.seconds)
-        return None
+        return None if slots else "The cluster has no worker."
 
-    def _next_unit(self, seconds: float) -> Unit | None:
-        for address, campaign in sorted(self.campaigns.items(), key=lambda pair: pair[1].priority):
-            if unit := campaign.next_unit(self.rng, seconds, address=address, roster=self.roster):
+    def _next_unit(self, seconds: float, left: float) -> Unit | None:
+        for campaign in sorted(self.campaigns.values(), key=lambda campaign: campaign.priority):
+            if unit := campaign.next_unit(self.rng, seconds, left):
                 return unit
         return None
 
@@ -120,6 +121,8 @@ class Sweep:
         elif message:
             self.run.cases += message.evidence.counted().met.total()
             campaign.absorb(unit, message.evidence, message.leads)
+        else:
+            campaign.take_back(unit)
         return unit.address
 
     def report(self, problems: list[str], *, complete: bool) -> Json:

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from math import inf
-from typing import ClassVar, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
@@ -15,6 +15,8 @@ from lemmata.harness.diagnosis import diagnose
 from lemmata.harness.effort import Budget
 from lemmata.harness.engines import ENGINES
 from lemmata.harness.evidence import Evidence, Json
+from lemmata.harness.proof.proving import extend
+from lemmata.harness.proof.scope import joined
 from lemmata.harness.pursuit import pursue
 from lemmata.harness.search import Search
 from lemmata.harness.store import Refusal
@@ -47,8 +49,6 @@ class Unit:
     seconds: float
     seed: int
     limits: tuple[float, float]
-    essential: ClassVar[bool] = True
-    """Whether its failure is an error of the claim's."""
 
     def run(self, on_witness: Listener) -> Result | Refusal:
         try:
@@ -67,6 +67,10 @@ class Unit:
 
     def work(self, claim: Claim, result: Result, on_witness: Listener) -> None:
         raise NotImplementedError
+
+    def blames(self, claim: Claim, error: Json) -> bool:
+        """Whether this failure is an error of the claim's, as `lemmata check` could meet it."""
+        return bool(error.get("n", 0) <= claim.max_n)
 
     def search(self, claim: Claim, sizes: Sequence[int], result: Result) -> Search:
         """A search at those of these sizes at which the inputs exist."""
@@ -116,11 +120,31 @@ class Searching(Unit):
 class Widening(Searching):
     """Beyond the declared sizes, where a predicate has every right to be slow or to refuse."""
 
-    essential = False
+    def blames(self, claim: Claim, error: Json) -> bool:
+        return False
+
+
+@dataclass(kw_only=True)
+class Proving(Unit):
+    """Go on from the shape at which the last proof ran out of time."""
+
+    top: int
+    earlier: Json | None
+
+    def blames(self, claim: Claim, error: Json) -> bool:
+        return "n" in error and super().blames(claim, error)
+
+    def work(self, claim: Claim, result: Result, on_witness: Listener) -> None:
+        search, earlier = self.search(claim, range(self.top + 1), result), self.earlier or {}
+        search.claim = claim = replace(claim, max_n=self.top)
+        proof = extend(search, earlier.get("up_to"), None, on_witness, earlier.get("unfinished"))
+        result.evidence.proof = joined(claim, earlier, proof) if earlier else proof
 
 
 class Diagnosing(Unit):
-    essential = False
+    def blames(self, claim: Claim, error: Json) -> bool:
+        """It runs variants of the claim, which may well fail without a premise."""
+        return False
 
     def work(self, claim: Claim, result: Result, on_witness: Listener) -> None:
         evidence = result.evidence

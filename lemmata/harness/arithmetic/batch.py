@@ -86,9 +86,9 @@ class Batch(Arithmetic):
         if a.ndim == b.ndim == 3 and a.shape[-1] == 1:
             product: Array = np.tensordot(a[..., 0], b, axes=1)
             METER.work += 5000 + 0.04 * product.size * len(b)
-            return product
-        product = np.einsum("...ijl,...jkl->...ikl", a, b)
-        METER.work += 3000 + 0.4 * product.size * b.shape[-3]
+        else:
+            product = np.einsum("...ijl,...jkl->...ikl", a, b)
+            METER.work += 3000 + 0.4 * product.size * b.shape[-3]
         return product
 
     def eigenvalues(self, matrix: Array) -> Array:

@@ -1,6 +1,7 @@
 """Exact eigenvalues and eigenvectors of a symmetric matrix, ties included."""
 
 from functools import cmp_to_key, lru_cache
+from typing import Any
 
 import numpy as np
 from flint import arb, ctx, fmpq, fmpq_mat, fmpq_poly, fmpz_poly
@@ -72,7 +73,8 @@ def _spectrum(rational: fmpq_mat) -> list[Scalar]:
     _, factors = rational.charpoly().factor()
     distinct = [(root, times) for factor, times in factors for root in _roots(factor)]
     distinct.sort(key=lambda pair: float(pair[0]))
-    distinct.sort(key=cmp_to_key(lambda a, b: sign(a[0] - b[0])))
+    exactly = cmp_to_key(lambda a, b: sign(a - b))  # type: ignore[operator]
+    distinct.sort(key=lambda pair: exactly(pair[0]))
     return [root for root, times in distinct for _ in range(times)]
 
 
@@ -101,8 +103,8 @@ def _root(minimal: tuple[int, ...], index: int) -> Real:
 def _isolate(minimal: tuple[int, ...], bits: int) -> list[arb]:
     """Disjoint enclosures of the roots, which are all real, ascending."""
     with ctx.workprec(bits):
-        roots = [root.real for root, _ in fmpz_poly(list(minimal)).complex_roots()]
-    return sorted(roots, key=arb.mid)
+        roots: list[Any] = fmpz_poly(list(minimal)).complex_roots()
+    return sorted((root.real for root, _ in roots), key=arb.mid)
 
 
 def _enclosed_eigenvalue(matrix: Array, index: int) -> Real:

@@ -73,7 +73,7 @@ def some(ps: Operand, axis: Axis = None) -> Proposition:
 
 
 def implies(p: Operand, q: Operand) -> Proposition:
-    return ~proposition(p) | q
+    return ~proposition(p) | proposition(q)
 
 
 class Count(Number):
@@ -223,8 +223,7 @@ def _symmetric(matrix: Operand) -> Number:
         raise ValueError(f"eigenvalues need a square matrix, not one of shape {M.shape}")
     if M.arithmetic is EXACT:
         gaps = (M.data - M.data.transpose(1, 0, 2)).ravel()
-        gaps = M.like(gaps[gaps.astype(bool)][:, None])
-        if some(gaps != 0).concrete() > 0:
+        if some(M.like(gaps[gaps.astype(bool)][:, None]) != 0).concrete() > 0:
             raise ValueError("eigenvalues need a symmetric matrix")
     return M
 

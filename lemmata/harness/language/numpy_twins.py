@@ -28,8 +28,8 @@ def _operator(operation: Callable[..., Any], convert: Callable[[Operand], Any]) 
     return lambda *operands: operation(*map(convert, operands))
 
 
-def _norm(x: Operand, ord: Any = None, axis: Axis = None, keepdims: bool = False) -> Number:
-    x = number(x)
+def _norm(a: Operand, ord: Any = None, axis: Axis = None, keepdims: bool = False) -> Number:
+    x = number(a)
     of_matrix = x.ndim == 2 and axis is None
     if ord in (None, "fro") or (ord == 2 and not of_matrix):
         return sqrt((x * x).sum(axis, keepdims=keepdims))
@@ -42,8 +42,8 @@ def _norm(x: Operand, ord: Any = None, axis: Axis = None, keepdims: bool = False
     return (abs(x).sum if ord == 1 else abs(x).max)(axis, keepdims=keepdims)
 
 
-def _variance(x: Operand, axis: Axis = None, ddof: int = 0) -> Number:
-    x = number(x)
+def _variance(a: Operand, axis: Axis = None, ddof: int = 0) -> Number:
+    x = number(a)
     squares = ((x - x.mean(axis, keepdims=True)) ** 2).sum(axis)
     return squares / (x.size // squares.size - ddof)
 
@@ -54,8 +54,8 @@ def _median(x: Operand, axis: int | None = None) -> Number:
     return (ordered[len(ordered) // 2] + ordered[(len(ordered) - 1) // 2]) / 2
 
 
-def _average(x: Operand, axis: int | None = None, weights: Operand = None) -> Number:
-    x = number(x)
+def _average(a: Operand, axis: int | None = None, weights: Operand = None) -> Number:
+    x = number(a)
     if weights is None:
         return x.mean(axis)
     w = number(weights)
@@ -96,7 +96,7 @@ def _fill_diagonal(M: Number, value: Operand) -> None:
     M[np.diag_indices(len(M))] = value
 
 
-ON_NUMBERS = {
+ON_NUMBERS: dict[Any, Callable[..., Any]] = {
     np.add: operator.add,
     np.subtract: operator.sub,
     np.multiply: operator.mul,
@@ -122,7 +122,7 @@ ON_NUMBERS = {
     np.outer: lambda a, b: a.ravel()[:, None] * b.ravel(),
     np.array_equal: lambda a, b: a.shape == b.shape and (a == b).all(),
 }
-ON_PROPOSITIONS = {
+ON_PROPOSITIONS: dict[Any, Callable[..., Any]] = {
     np.logical_and: operator.and_,
     np.bitwise_and: operator.and_,
     np.logical_or: operator.or_,

@@ -143,6 +143,9 @@ class Value:
     def plain(self) -> Array:
         raise NotImplementedError
 
+    def as_index(self) -> Any:
+        return self.plain()
+
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *operands: Any, **options: Any) -> Any:
         if method == "__call__" and ufunc in numpy_twins and set(options) <= {"out"}:
             return numpy_twins[ufunc](*operands)
@@ -193,7 +196,7 @@ def number(x: Operand, arithmetic: Arithmetic | None = None) -> Number:
         return Number(x.arithmetic.select(x.data, one, zero), x.arithmetic)
     if holds_values(x):
         items = x.tolist() if isinstance(x, np.ndarray) else x
-        return items if isinstance(items, Number) else stacked([number(item) for item in items])  # type: ignore[no-any-return]
+        return items if isinstance(items, Number) else stacked([number(item) for item in items])
     if x is None or isinstance(x, str):
         raise TypeError(f"expected a number, got {x!r}")
     return Number(arithmetic.constant(np.asarray(x)[..., None]), arithmetic)
@@ -204,9 +207,8 @@ def proposition(p: Operand) -> Proposition:
         return p
     if not isinstance(p, Number) and holds_values(p):
         items = p.tolist() if isinstance(p, np.ndarray) else p
-        return (
-            proposition(items) if isinstance(items, Value) else stacked([*map(proposition, items)])
-        )  # type: ignore[no-any-return]
+        truth = items if isinstance(items, Value) else stacked([*map(proposition, items)])
+        return proposition(truth)
     if isinstance(p, Number) or ((truths := np.asarray(p)).dtype != bool and truths.size):
         hint = " (`~True` is -2: write `not p` for a Python bool)" if isinstance(p, int) else ""
         what = "a number" if isinstance(p, Number) else repr(p)
@@ -279,7 +281,7 @@ class Number(Value):
         return number(floors).reshape(quotient.shape)
 
     def __mod__(self, other: Operand) -> Number:
-        return self - self // other * other
+        return self - self // number(other) * number(other)
 
     def _reflected(self, operation: Callable[[Any, Any], Number], other: Operand) -> Number:
         return operation(number(other, self.arithmetic), self)
@@ -358,7 +360,7 @@ class Number(Value):
         return self._extreme(self.arithmetic.greater, axis, keepdims)
 
     def dot(self, other: Operand) -> Number:
-        return self @ other
+        return self @ number(other)
 
     def diagonal(self) -> Number:
         return self[(np.arange(min(self.shape[:2])),) * 2]
@@ -394,7 +396,7 @@ class Number(Value):
         return self._compare("==", other)
 
     def __ne__(self, other: Operand) -> Proposition:  # type: ignore[override]
-        return ~(self == other)
+        return ~self.__eq__(other)
 
     def __bool__(self) -> bool:
         entry = self.concrete().item() if self.size == 1 else None
@@ -482,17 +484,17 @@ class Proposition(Value):
         return (self & other) | (~self & ~other)  # type: ignore[no-any-return]
 
     def __ne__(self, other: Operand) -> Proposition:  # type: ignore[override]
-        return ~(self == other)
+        return ~self.__eq__(other)
 
     __rand__ = __and__
     __ror__ = __or__
     __xor__ = __rxor__ = __ne__
 
     def __mul__(self, other: Operand) -> Number:
-        return number(self) * other
+        return number(self) * number(other, self.arithmetic)
 
     def __add__(self, other: Operand) -> Number:
-        return number(self) + other
+        return number(self) + number(other, self.arithmetic)
 
     __rmul__ = __mul__
     __radd__ = __add__
@@ -519,8 +521,6 @@ class Proposition(Value):
         if not margins.all():
             raise Indeterminate if current.get() else ValueError("this comparison is undefined")
         return np.asarray(margins > 0)
-
-    as_index = plain
 
     def __bool__(self) -> bool:
         if self.data.ndim > 1 and self.size != 1:

@@ -20,8 +20,22 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    if config.option.lemmata_out and not hasattr(config, "workerinput"):
-        config.pluginmanager.register(MergedReport(config))
+    option = config.option
+    if option.lemmata_seed < 0:
+        raise pytest.UsageError("--lemmata-seed must not be negative")
+    if option.lemmata_budget is not None and not 0 < option.lemmata_budget < float("inf"):
+        raise pytest.UsageError("--lemmata-budget must be a positive number")
+    try:
+        if option.lemmata_engine:
+            _options(config)
+        if (folder := _folder(config)) and not hasattr(config, "workerinput"):
+            from lemmata.harness.store import prepare
+
+            prepare(folder)
+            _stored(config)
+            config.pluginmanager.register(MergedReport(folder))
+    except (ValueError, OSError) as error:
+        raise pytest.UsageError(error) from None
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Module | None:
@@ -49,6 +63,13 @@ def _stored(config: pytest.Config) -> list[dict[str, Any]]:
     return [] if config.option.lemmata_fresh else stored_witnesses(_folder(config))
 
 
+def _options(config: pytest.Config) -> Any:
+    from lemmata.harness.checking import Options
+
+    option = config.option
+    return Options(option.lemmata_seed, option.lemmata_budget, option.lemmata_engine)
+
+
 def _folder(config: pytest.Config) -> Path | None:
     out: Path | None = config.option.lemmata_out
     return out and config.invocation_params.dir / out
@@ -63,13 +84,12 @@ class ClaimItem(pytest.Item):
     def runtest(self) -> None:
         from threadpoolctl import threadpool_limits
 
-        from lemmata.harness.checking import Options, investigate
+        from lemmata.harness.checking import investigate
         from lemmata.harness.records import record
         from lemmata.harness.store import WitnessKeeper
         from lemmata.reports.text import describe
 
-        option, folder = self.config.option, _folder(self.config)
-        options = Options(option.lemmata_seed, option.lemmata_budget, option.lemmata_engine)
+        options, folder = _options(self.config), _folder(self.config)
         keep = WitnessKeeper(folder) if folder else lambda witness: None
         with threadpool_limits(1):
             self.record = record(
@@ -85,39 +105,52 @@ class ClaimItem(pytest.Item):
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, Any, Any]:
     report = yield
-    if isinstance(item, ClaimItem) and item.record and report.when == "call":
-        # xdist can send only plain values to the controller.
-        report.lemmata_record = json.dumps(item.record)
+    if isinstance(item, ClaimItem) and report.when != "teardown" and not report.skipped:
+        # xdist can send only plain values to the controller. At set-up the record is None.
+        report.lemmata = json.dumps([item.claim.filename, item.record])
     return report
 
 
 class MergedReport:
     """Gathers every worker's records on the controller."""
 
-    def __init__(self, config: pytest.Config) -> None:
-        self.config = config
-        self.records: dict[str, dict[str, Any]] = {}
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.tests: dict[str, tuple[str, dict[str, Any] | None]] = {}
+        """For each claim that has begun: its file, and its record once it has one."""
         self.problems: list[str] = []
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        if text := getattr(report, "lemmata_record", None):
-            self.records[report.nodeid] = json.loads(text)
+        if text := getattr(report, "lemmata", None):
+            self.tests[report.nodeid] = json.loads(text)
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
             self.problems.append(f"pytest could not collect {report.nodeid}")
 
-    def pytest_terminal_summary(self, terminalreporter: Any, exitstatus: int) -> None:
+    def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
         from lemmata.harness.records import results
-        from lemmata.harness.store import write_json
-        from lemmata.reports.site import write_pages
+        from lemmata.running.publishing import publish
 
-        if self.records and (folder := _folder(self.config)):
-            records = sorted(self.records.values(), key=lambda r: (r["file"] or "", r["id"]))
-            complete = exitstatus != pytest.ExitCode.INTERRUPTED
-            report = results(
-                records, self.config.option.lemmata_seed, self.problems, complete=complete
-            )
-            write_json(folder / "results.json", report)
-            write_pages(report, folder)
-            terminalreporter.write_line(f"Lemmata report: {folder / 'index.html'}")
+        if self.tests:
+            complete = exitstatus != pytest.ExitCode.INTERRUPTED and not session.shouldfail
+            seed = session.config.option.lemmata_seed
+            publish(results(self._records(), seed, self.problems, complete=complete), self.folder)
+
+    def _records(self) -> list[dict[str, Any]]:
+        """One for each id, however many files import its claim. What is left out is a problem."""
+        records, files = {}, dict[str, str]()
+        for test, (file, record) in sorted(self.tests.items()):
+            if not record:
+                self.problems.append(f"{test} ended without a result")
+            elif files.setdefault(record["id"], file) != file:
+                self.problems.append(f"{test} repeats the id {record['id']}: rename its file")
+            else:
+                records[record["id"]] = record
+        return sorted(records.values(), key=lambda r: (r["id"].partition(".")[0], r["line"]))
+
+    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        if self.tests:
+            for problem in self.problems:
+                terminalreporter.write_line(f"Not in the Lemmata report: {problem}")
+            terminalreporter.write_line(f"Lemmata report: {self.folder / 'index.html'}")

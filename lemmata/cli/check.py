@@ -38,11 +38,12 @@ def run_checks(
     *,
     fresh: bool,
 ) -> None:
-    from lemmata.cli.finish import finish, publish
+    from lemmata.cli.finish import finish
     from lemmata.cli.terminal import progress
     from lemmata.harness.records import results
     from lemmata.harness.store import Refusal, prepare
     from lemmata.running.pool import cores
+    from lemmata.running.publishing import publish
     from lemmata.running.stopping import stop_on_signal
     from lemmata.running.targets import resolve, stored_witnesses
     from lemmata.running.workers import check_all

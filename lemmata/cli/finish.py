@@ -1,4 +1,4 @@
-"""How a command that has results ends: the report, the summary and the exit code."""
+"""How a command that has results ends: the summary and the exit code."""
 
 from pathlib import Path
 from typing import NoReturn
@@ -8,13 +8,6 @@ import typer
 from lemmata.cli import options as opt
 from lemmata.cli.terminal import summarise
 from lemmata.harness.evidence import Json
-from lemmata.harness.store import write_json
-from lemmata.reports.site import write_pages
-
-
-def publish(report: Json, out: Path) -> None:
-    write_json(out / "results.json", report)
-    write_pages(report, out)
 
 
 def finish(report: Json, out: Path) -> NoReturn:

@@ -16,8 +16,9 @@ def merge(
     out: opt.Out = opt.DEFAULT_OUT,
 ) -> None:
     """Add the sweeps in these folders to the output folder, and write one report."""
-    from lemmata.cli.finish import finish, publish
+    from lemmata.cli.finish import finish
     from lemmata.harness.store import Refusal
+    from lemmata.running.publishing import publish
     from lemmata.running.sweeps import merging
     from lemmata.running.sweeps.folder import locked
 

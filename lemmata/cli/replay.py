@@ -17,7 +17,8 @@ def replay(
 ) -> None:
     """Re-check stored witnesses exactly. Exit 1 if one no longer stands."""
     from lemmata.harness.explanation import NotAWitness, recheck
-    from lemmata.harness.store import Unreadable, witnesses_in
+    from lemmata.harness.store import Refusal, witness_name, witnesses_in
+    from lemmata.harness.watch import interrupting_hangs, patience
     from lemmata.reports.text import worked_check
     from lemmata.running.targets import resolve, stored_witnesses
 
@@ -25,12 +26,12 @@ def replay(
     addresses, problems = resolve(
         [target for target in targets or [] if not target.endswith(".json")]
     )
-    with opt.refusing(Unreadable):
+    with opt.refusing(Refusal):
         witnesses = (
             [w for file in files for w in witnesses_in(file)] if files else stored_witnesses(out)
         )
     claims = {address.id: address.claim() for address in addresses}
-    wanted = [witness for witness in witnesses if witness["claim"] in claims]
+    wanted = {witness_name(w): w for w in witnesses if w["claim"] in claims}.values()
     # A witness never says which code to load: its claim's file must be named.
     if len(files) == len(targets or []):
         unknown = sorted({witness["claim"] for witness in witnesses} - set(claims))
@@ -39,8 +40,10 @@ def replay(
         problems.append(f"no stored witness of these claims: run `lemmata check` into {out} first")
     failed = False
     for witness in wanted:
+        claim = claims[witness["claim"]]
         try:
-            lines = worked_check(recheck(claims[witness["claim"]], witness))
+            with opt.refusing(Refusal), interrupting_hangs(patience(claim)):
+                lines = worked_check(recheck(claim, witness))
             typer.echo(
                 "\n  ".join([f"{witness['claim']}: confirmed at n = {witness['n']}", *lines])
             )

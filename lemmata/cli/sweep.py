@@ -36,10 +36,11 @@ def sweep(
     if scheduler is not None and jobs:
         raise typer.BadParameter("a cluster runs one unit a thread", param_hint="--jobs")
 
-    from lemmata.cli.finish import finish, publish
+    from lemmata.cli.finish import finish
     from lemmata.cli.terminal import progress
     from lemmata.harness.store import Refusal
     from lemmata.running.pool import LocalPool, cores
+    from lemmata.running.publishing import publish
     from lemmata.running.stopping import stop_on_signal
     from lemmata.running.sweeps.folder import locked
     from lemmata.running.sweeps.sweep import Shard, Sweep, on_cluster

@@ -94,7 +94,7 @@ def _discrete_domain(record: Json, witness: Json, variables: dict[str, str]) -> 
         if declaration["kind"] in PARTITIONS:
             C, given = variables[name], arguments(declaration["declared"])
             facts = [f"all({C}) and sorted(sum({C}, [])) == list(range({int(witness['n'])}))"]
-            if "of" in given:
+            if "splits" in given:
                 parent = variables[given["of"]]
                 facts.append(f"all(any({{*a}} <= {{*b}} for b in {parent}) for a in {C})")
                 facts.append(_within(f"len({C}) - len({parent})", given["splits"]))

@@ -1,12 +1,147 @@
-"""The report's pages."""
+"""The report: an overview, a page for each claim, and the files beside them."""
 
-from html import escape
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from lemmata.reports.text import describe
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from lemmata.reports import figures, markup, overview, snippets, values, wording
+from lemmata.reports.figures import charts, dependencies, svg
+from lemmata.reports.folder import file_stem, remove_stale, write_files
+from lemmata.reports.junit import junit
+from lemmata.reports.markdown import summary
+from lemmata.reports.script import script
+from lemmata.reports.values import Json
+
+CLAIMS = "claims"
 
 
-def write_pages(results: dict[str, Any], folder: Path) -> None:
-    body = "".join(f"<pre>{escape(describe(record))}</pre>" for record in results["claims"])
-    (folder / "index.html").write_text(f"<!doctype html><meta charset=utf-8>{body}", "utf-8")
+@cache
+def templates() -> Environment:
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    modules = (charts, figures, markup, snippets, values, wording)
+    environment.globals |= {module.__name__.rpartition(".")[2]: module for module in modules}
+    environment.filters |= {
+        "prose": markup.prose,
+        "thousands": "{:,}".format,
+        "strength": wording.strength,
+        "text": lambda record: wording.text_and_place(record)[0],
+    }
+    return environment
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """A witness with its figure and its script, and where those are saved."""
+
+    case: Json
+    panels: list[svg.Panel]
+    script: str | None
+    script_file: str
+    figure_file: str
+
+    @classmethod
+    def of(cls, record: Json, case: Json, stem: str, suffix: str = "") -> "Exhibit":
+        files = f"{stem}/check{suffix}.py", f"{stem}/figure{suffix}.svg"
+        return cls(case, figures.panels(case, record), script(record, case), *files)
+
+    def files(self) -> dict[str, str]:
+        saved = {
+            self.script_file: self.script,
+            self.figure_file: self.panels and svg.sheet(self.panels),
+        }
+        return {f"{CLAIMS}/{name}": content for name, content in saved.items() if content}
+
+
+def _exhibits(record: Json, stem: str) -> dict[int, Exhibit]:
+    """Its own witness at 0; from 1, those that show why each premise is needed."""
+    found = {0: Exhibit.of(record, record["witness"], stem)} if record["witness"] else {}
+    for i, premise in enumerate((record["diagnosis"] or {}).get("premises", []), 1):
+        if premise["witness"]:
+            weakened = record | {"dropped": premise["label"]}
+            found[i] = Exhibit.of(weakened, premise["witness"], stem, f"-without-{i}")
+    return found
+
+
+def _stems(records: list[Json]) -> list[str]:
+    """pytest may bring two claims with one id, from files of one name."""
+    stems: dict[str, None] = {}
+    for i, record in enumerate(records):
+        stem = file_stem(record["id"])
+        stems[f"{stem}-{i}" if stem in stems else stem] = None
+    return list(stems)
+
+
+def _render(template: str, **context: Any) -> str:
+    return templates().get_template(f"{template}.html.j2").render(context)
+
+
+def pages(results: Json) -> dict[str, str]:
+    """Every file of the report, by its path."""
+    stems = _stems(results["claims"])
+    records = [
+        r | {"page": f"{stem}.html"} for r, stem in zip(results["claims"], stems, strict=True)
+    ]
+    by_id = {record["id"]: record for record in records}
+    repaired, supported = defaultdict(list), defaultdict(list)
+    for record in records:
+        repaired[record["repair"]].append(record["id"])
+        for used in record["uses"]:
+            supported[used].append(record["id"])
+    files = {}
+    for record, stem in zip(records, stems, strict=True):
+        exhibits = _exhibits(record, stem)
+        for exhibit in exhibits.values():
+            files |= exhibit.files()
+        files[f"{CLAIMS}/{record['page']}"] = _render(
+            "claim",
+            results=results,
+            record=record,
+            exhibits=exhibits,
+            by_id=by_id,
+            repairs=repaired[record["id"]],
+            supports=supported[record["id"]],
+        )
+    links = {id: f"{CLAIMS}/{record['page']}" for id, record in by_id.items()}
+    index = _render(
+        "index",
+        results=results,
+        records=records,
+        by_id=by_id,
+        errata=overview.errata(records),
+        axiom_table=overview.axiom_table(records),
+        notes=overview.notes(records),
+        maps=list(dependencies.maps(records, links)),
+    )
+    return files | {
+        "summary.md": summary(results),
+        "junit.xml": junit(results),
+        "index.html": index,
+    }
+
+
+def write_pages(results: Json, folder: Path) -> None:
+    save(pages(results), folder)
+
+
+def save(files: dict[str, str], folder: Path) -> None:
+    write_files(folder, files)
+    remove_stale(folder, CLAIMS, files)
+
+
+def lone_page(record: Json) -> str:
+    """One claim's page, which links to no other file."""
+    exhibits = _exhibits(record, "")
+    return _render(
+        "claim", results=None, record=record, exhibits=exhibits, by_id={}, repairs=[], supports=[]
+    )

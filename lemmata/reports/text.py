@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lemmata.reports import wording
-from lemmata.reports.values import Json, as_text, input_values, printable
+from lemmata.reports.values import Json, as_text, decisions, input_values, levels, printable
 
 
 def worked_check(case: Json, record: Json | None = None) -> Iterator[str]:
@@ -16,19 +16,18 @@ def _worked_check(case: Json, record: Json) -> Iterator[str]:
         yield f"{name} = {as_text(value)}"
     for premise in case.get("premises", []):
         yield f"premise {'holds' if premise['holds'] else 'fails'}: {premise['label']}"
-    for step in case.get("steps", []):
-        yield f"{step['text']} {'is' if step['type'] == 'truth' else '='} {as_text(step)}"
-    conclusion = case.get("conclusion") or {}
-    if comparison := case.get("comparison"):
-        turn = [f"{name} = {as_text(value)}" for name, value in comparison["where"].items()]
-        turn += [f"entry {comparison['entry']}"] * bool(comparison["entry"])
-        line = f"{comparison['text']} is {wording.truth(comparison['holds'])}"
-        line += f" at {', '.join(turn)}" * bool(turn)
+    for level in levels(case):
+        if "call" in level and level["steps"]:
+            yield f"within {level['call']}:"
+        for step in level.get("steps", []):
+            verb = "is" if step["type"] == "truth" else "="
+            yield f"{'  ' * ('call' in level)}{step['text']} {verb} {as_text(step)}"
+    for i, comparison in enumerate(decisions(case)):
+        line = f"{'so ' * bool(i)}{comparison['text']} is {wording.truth(comparison['holds'])}"
+        line += f" at {turn}" if (turn := wording.turn(comparison)) else ""
         if relation := comparison.get("relation"):
             line += f": {as_text(comparison['left'])} {relation} {as_text(comparison['right'])}"
         yield line
-    if conclusion and not (comparison and comparison["text"] == conclusion["text"]):
-        yield f"so {conclusion['text'] or 'the conclusion'} is {wording.truth(conclusion['holds'])}"
 
 
 def describe(record: Json) -> str:

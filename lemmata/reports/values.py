@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 Json: TypeAlias = dict[str, Any]
 
-PARTITIONS = ("partitions", "refinements", "ordered_partitions", "ordered_refinements")
+PARTITIONS = ("partitions", "refinements", "ordered_partitions", "ordered_refinements", "rivals")
 LONGEST_EXACT = 48
 """A number that takes more characters than this is shown by its decimals first."""
 RATIONAL = re.compile(r"-?\d{1,2000}(/[1-9]\d{0,2000})?", re.ASCII)
@@ -58,6 +58,26 @@ def input_values(case: Json, record: Json) -> dict[str, Json]:
     return values
 
 
+def levels(case: Json) -> list[Json]:
+    """The worked check of the predicate, then that of each call on which it turns."""
+    return [case, *case.get("within", [])]
+
+
+def decisions(case: Json) -> list[Json]:
+    """From the innermost comparison out to the conclusion: each settles the next."""
+    found: dict[str, Json] = {}
+    for level in reversed(levels(case)):
+        for decision in filter(None, [level.get("comparison"), level.get("conclusion")]):
+            if text := decision["text"] or ("the conclusion" if level is case else None):
+                found.setdefault(text, {"where": {}, "entry": []} | decision | {"text": text})
+    return list(found.values())
+
+
+def plain_value(stored: Any) -> str:
+    """A choice, or the value of a plain strategy, as Python."""
+    return repr(stored)
+
+
 def approximately(text: str, decimal: str | None = None) -> float | None:
     """None if it is undefined, infinite or too large for a float."""
     with suppress(ValueError, OverflowError):
@@ -71,7 +91,10 @@ def decimal_beside(described: Json) -> str | None:
     if described["type"] != "number" or isinstance(text, list) or text.lstrip("-").isdigit():
         return None
     x = approximately(text, described.get("decimal"))
-    return None if x is None else f"{x:.6g}"
+    if x is None:
+        return None
+    is_exact = is_rational(text) and Fraction(f"{x:.6g}") == Fraction(text)
+    return f"{'=' if is_exact else '≈'} {x:.6g}"
 
 
 def as_text(described: Json) -> str:
@@ -90,7 +113,7 @@ def as_text(described: Json) -> str:
             return f"[{', '.join(map(as_text, value))}]"
     decimal = decimal_beside(described)
     text = _one_root(_nested(value)) if described["type"] == "number" else _nested(value)
-    return text + (f" (≈ {decimal})" if decimal else "")
+    return text + (f" ({decimal.removeprefix('= ')})" if decimal else "")
 
 
 def _one_root(text: str) -> str:

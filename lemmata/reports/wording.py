@@ -1,13 +1,22 @@
 """What every format says about a result, in the same words."""
 
+import re
 import shlex
 from collections import Counter
+from collections.abc import Iterable
 from typing import Any
 
-from lemmata.reports.values import Json
+from lemmata.reports.values import Json, as_text
 
-VERDICTS = ("refuted", "witnessed", "survived", "suspect", "inconclusive", "error")
-MARKS = dict(zip(VERDICTS, "✗∃✓?…!", strict=True))
+MEANINGS = {
+    "refuted": "It has a counterexample, confirmed in exact arithmetic.",
+    "witnessed": "It says that something exists, and has an example, confirmed in the same way.",
+    "survived": "It failed in no case tried. That is a proof only at the sizes named as proved.",
+    "suspect": "It seems to fail, but exact arithmetic cannot confirm that.",
+    "inconclusive": "Too few cases met its premises, or the search for an example found none.",
+    "error": "Its predicate raised, hung or crashed.",
+}
+MARKS = dict(zip(MEANINGS, "✗∃✓?…!", strict=True))
 """Colour is never the only sign of a verdict."""
 STANDINGS = {
     "text": "stated by the text",
@@ -26,6 +35,30 @@ def truth(holds: bool) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def sentence(text: str) -> str:
+    return f"{text[:1].upper() if text.partition(' ')[0].islower() else text[:1]}{text[1:].rstrip('.')}."
+
+
+def key(keys: Iterable[str]) -> str:
+    """The keys of several figures, with each sentence once."""
+    return " ".join(dict.fromkeys(part for key in keys for part in re.split(r"(?<=\.) ", key)))
+
+
+def coverage(record: Json) -> str:
+    told = [
+        f"Of {counted(record['evaluated'], 'case')} tried, {record['cases']:,} met every premise, "
+        f"and {record['exact']:,} of those were decided in exact arithmetic."
+    ]
+    told += ["The rest were screened in floating point."] * (record["cases"] > record["exact"])
+    for count, what in [
+        (record["undefined"], "Cases in which the claim is undefined"),
+        (record["undecided"], "Cases that exact arithmetic could not decide"),
+        (record["unchecked"], "Apparent failures left unchecked, as others proved to be rounding"),
+    ]:
+        told += [f"{what}: {count:,}."] * bool(count)
+    return " ".join(told)
 
 
 def summary(record: Json) -> str:
@@ -52,8 +85,9 @@ def proof_scope(record: Json) -> str | None:
     """The word "proved" never stands without sizes and method."""
     if (n := record["proved_up_to"]) is None:
         return None
-    if scope := (record.get("proof") or {}).get("scope"):
-        return str(scope) if "proved" in str(scope).lower() else f"proved {scope}"
+    if (proof := record["proof"]) and proof["up_to"] == n:
+        scope = proof["scope"].partition("; stopped")[0].removesuffix(".")
+        return f"{scope[0].lower()}{scope[1:]}"
     return f"proved for n ≤ {n}, by deciding every input exactly"
 
 
@@ -81,7 +115,7 @@ def headline(results: Json) -> str:
     records = results["claims"]
     counts = Counter(record["verdict"] for record in records)
     verdicts = ", ".join(
-        f"{counts[verdict]:,} {verdict}" for verdict in VERDICTS if counts[verdict]
+        f"{counts[verdict]:,} {verdict}" for verdict in MEANINGS if counts[verdict]
     )
     surprises = sum(record["surprise"] for record in records)
     ending = counted(surprises, "surprise") if surprises else "No surprises"
@@ -122,3 +156,42 @@ def command(name: str, record: Json, *more: Any) -> str:
     if file := record["file"]:
         target = f"{'./' * file.startswith('-')}{file}::{target.rpartition('.')[2]}"
     return shlex.join(["lemmata", name, target, *map(str, more)])
+
+
+def turn(comparison: Json) -> str:
+    """Where in a loop or an array the comparison stands."""
+    places = [f"{name} = {as_text(value)}" for name, value in comparison["where"].items()]
+    return ", ".join(places + [f"entry {comparison['entry']}"] * bool(comparison["entry"]))
+
+
+def finding(record: Json) -> str:
+    """The verdict, for a reader who does not know its name."""
+    return {
+        "refuted": "The claim is false.",
+        "witnessed": "The claim is true.",
+        "survived": "No counterexample was found.",
+        "suspect": MEANINGS["suspect"],
+        "inconclusive": "Nothing is settled.",
+        "error": "The claim could not be checked.",
+    }[record["verdict"]]
+
+
+def cell(record: Json) -> str:
+    """The verdict, as the table of algorithms and axioms has it."""
+    if witness := record["witness"]:
+        return f"{'fails' if record['verdict'] == 'refuted' else 'example'} at n = {witness['n']}"
+    if record["verdict"] != "survived":
+        return str(record["verdict"])
+    if n := record["proved_up_to"]:
+        return f"proved to n = {n}"
+    return f"held in {counted(record['cases'], 'case')}"
+
+
+def warnings(results: Json) -> list[str]:
+    interrupted = ["The run was interrupted, so some claims are missing or unfinished."]
+    return [*interrupted * (not results["complete"]), *results["problems"]]
+
+
+def provenance(results: Json) -> str:
+    versions = ", ".join(f"{name} {version}" for name, version in results["versions"].items())
+    return f"Seed {results['seed']}; {versions}."

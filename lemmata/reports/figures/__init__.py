@@ -1,0 +1,84 @@
+"""Choosing the figures that suit a case, from the kinds of its inputs and quantities."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from lemmata.reports.figures import charts, graphs, matrices, points, trees
+from lemmata.reports.figures.scene import Array, Clustering, Scene
+from lemmata.reports.figures.svg import Panel
+from lemmata.reports.values import Json
+
+MAX_N = 60
+MAX_PANELS = 8
+MAX_BARS = 12
+
+
+def panels(case: Json, record: Json) -> list[Panel]:
+    if (case.get("n") or 0) > MAX_N:
+        return []
+    scene = Scene(case, record)
+    data = [*_inputs(scene)] or [*map(points.draw_blocks, scene.clusterings(case.get("n", 0)))]
+    found = [*data, *_hierarchies(scene), *_computed(scene)]
+    return (found or [*_numbers(scene)])[:MAX_PANELS]
+
+
+def _each(scene: Scene, array: Array) -> list[Clustering] | list[None]:
+    return scene.clusterings(len(array.floats)) or [None]
+
+
+def _inputs(scene: Scene) -> Iterator[Panel]:
+    weights = scene.of_kind("weights")
+    for X in scene.of_kind("points"):
+        w = weights[0] if len(weights) == 1 and np.ptp(weights[0].floats) else None
+        yield from (points.draw(X, C, w if w and w.floats.all() else None) for C in _each(scene, X))
+    for W in scene.of_kind("graphs"):
+        places = graphs.layout(W.floats)
+        yield from (graphs.draw(W, C, places) for C in _each(scene, W))
+    distances = scene.of_kind("distances", "enhancements")
+    for D in distances:
+        before = distances[0] if D.kind == "enhancements" else None
+        shown = _each(scene, D)[: 2 if len(distances) == 1 else 1]
+        yield from (matrices.draw(D, C, before) for C in shown)
+    for M in scene.of_kind("matrices"):
+        if M.floats.ndim == 2:
+            yield matrices.draw(M)
+    if not scene.of_kind("points"):
+        yield from (_entries(w) for w in weights if len(w.floats) <= MAX_BARS)
+
+
+def _hierarchies(scene: Scene) -> Iterator[Panel]:
+    for name, merges in scene.of_type("hierarchy").items():
+        if merges:
+            clusterings = scene.clusterings(len(merges) + 1)
+            yield trees.draw(name, merges, clusterings[0] if clusterings else None)
+
+
+def _computed(scene: Scene) -> Iterator[Panel]:
+    """Risks, and the square matrices that the predicate gives a name: Hessians, above all."""
+    computed = scene.of_kind(None)
+    risks = [x for x in computed if not x.floats.ndim and "risk" in x.name.lower()]
+    if len(risks) > 1:
+        yield _side_by_side("Risks", risks)
+    for M in computed:
+        is_square = M.floats.ndim == 2 and len(M.floats) == len(M.floats.T) > 1
+        is_named = M.name in scene.own and M.name.isidentifier()
+        if is_square and (is_named or "hessian" in M.name.lower()):
+            yield matrices.draw(M)
+
+
+def _numbers(scene: Scene) -> Iterator[Panel]:
+    if len(scalars := [x for x in scene.arrays if not x.floats.ndim]) > 1:
+        yield _side_by_side("The quantities", scalars)
+    yield from (_entries(x) for x in scene.arrays if x.floats.ndim == 1 < len(x.floats) <= MAX_BARS)
+
+
+def _side_by_side(title: str, scalars: list[Array]) -> Panel:
+    return charts.bars(
+        title, [(x.name, x.text(room=9), float(x.floats)) for x in scalars[-MAX_BARS:]]
+    )
+
+
+def _entries(x: Array) -> Panel:
+    rows = [(f"{x.name}[{i}]", x.text(i, room=9), value) for i, value in enumerate(x.floats)]
+    return charts.bars(x.name, rows)

@@ -31,7 +31,6 @@ from lemmata import (
     partitions,
     printed_ncut,
     refinements,
-    some,
     sqrt,
     stack,
     sum_bounds,
@@ -149,6 +148,8 @@ def null_vector_as_printed(W: Number) -> Proposition:
 def null_vector_is_spanned_as_printed(W: Number, C: Partition) -> Proposition:
     r"""The vector $d / \mathrm{vol}(G)$ is in the span of the columns of $P_C$, on which $G_C$
     projects.
+
+    The same square root is missing as in the null vector of $L$. Lemma 11(ii) itself stands.
     """
     return is_eigenvector(block_projection(C, degrees(W)), degrees(W) / W.sum(), 1)
 
@@ -248,7 +249,8 @@ def lemma12_inclusion(C: Partition, D: Partition) -> Proposition:
 def nagai_as_printed(W: Number, C: Partition, D: Partition) -> Proposition:
     """Refining a clustering never lowers the printed NCut.
 
-    The fault is in the paper's definition of NCut. Nagai's lemma holds for the standard one.
+    The fault is in the paper's definition of NCut. Nagai's lemma holds for the standard one, and
+    for the printed one if refining keeps the order: see `ncut.nagai_in_order`.
     """
     return printed_ncut(W, D) >= printed_ncut(W, C)
 
@@ -424,14 +426,6 @@ def optimum_increases(W: Number) -> Proposition:
     return as_printed & every(least[:-1] < least[1:])
 
 
-def printed_bounds_hold(
-    W: Number, C: Partition, D: Partition, added: int, subtracted: int
-) -> Proposition:
-    """The form of Theorems 15 and 16, under one NCut or the other. Their bounds are reversed."""
-    least, greatest = sum_bounds(nonzero_eigenvalues(W), added, subtracted)
-    return some(between(greatest, f(W, D) - f(W, C), least) for f in (printed_ncut, ncut))
-
-
 @claim(
     expect="false",
     source=f"{PAPER}: Theorem 15",
@@ -449,7 +443,9 @@ def theorem15_as_printed(W: Number, C: Partition, D: Partition) -> Proposition:
     """
     assume(len(D) <= len(C) < len(W), "|D| ≤ |C| < n")
     k = len(meet(C, D))
-    return printed_bounds_hold(W, C, D, len(C) - k, len(D) - k)
+    least, greatest = sum_bounds(nonzero_eigenvalues(W), len(C) - k, len(D) - k)
+    printed, standard = printed_ncut(W, D) - printed_ncut(W, C), ncut(W, D) - ncut(W, C)
+    return between(greatest, printed, least) | between(greatest, standard, least)
 
 
 @claim(source=f"{PAPER}: Theorem 15", standing="repair", uses=["ncut.split_bounds"], max_n=6)
@@ -482,7 +478,9 @@ def theorem16_as_printed(W: Number, C: Partition, D: Partition) -> Proposition:
     """
     assume(len(D) <= len(C) < len(W), "|D| ≤ |C| < n")
     k = len(join(C, D))
-    return printed_bounds_hold(W, C, D, k - len(D), k - len(C))
+    least, greatest = sum_bounds(nonzero_eigenvalues(W), k - len(D), k - len(C))
+    printed, standard = printed_ncut(W, D) - printed_ncut(W, C), ncut(W, D) - ncut(W, C)
+    return between(greatest, printed, least) | between(greatest, standard, least)
 
 
 @claim(source=f"{PAPER}: Theorem 16", standing="repair", uses=["ncut.split_bounds"], max_n=6)

@@ -8,6 +8,7 @@ from lemmata import (
     assume,
     centroid,
     claim,
+    concatenate,
     cover,
     distinct,
     every,
@@ -35,11 +36,20 @@ PAPER = (
 )
 
 
-@claim(source=f"{PAPER}: Section 3, Figure 2(a)", standing="text")
+@claim(source=f"{PAPER}: Section 3, Figure 2", standing="text")
 @exists(X=points(), C=partitions())
 def improper_exists(X: Number, C: Partition) -> Proposition:
     """Distinct points can be clustered so that two clusters share a centroid."""
     return ~proper(X, C)
+
+
+@claim(source=f"{PAPER}: Section 3, Figure 2(a)", standing="text", max_n=4, effort=0.25)
+@forall(X=points())
+def opposite_pairs_are_improper(X: Number) -> Proposition:
+    """Pairing each of $n$ points with its mirror image in a common centre is not proper."""
+    n, mirrored = len(X), concatenate([X, -X])
+    assume(distinct(mirrored), "the 2n points are distinct")
+    return ~proper(mirrored, [[i, n + i] for i in range(n)])
 
 
 @claim(

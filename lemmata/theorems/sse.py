@@ -228,14 +228,6 @@ def full_rank_bounds(X: Number, C: Partition, D: Partition) -> Proposition:
     return between(low, sse(X, C) - sse(X, D), high) & (sse(X, D) < sse(X, C))
 
 
-def difference_is_bounded(
-    X: Number, C: Partition, D: Partition, added: int, subtracted: int
-) -> Proposition:
-    """The form of Theorems 7 and 8, given how many squared singular values each sum has."""
-    low, high = sum_bounds(squared_singular_values(X), added, subtracted)
-    return between(low, sse(X, D) - sse(X, C), high)
-
-
 @claim(
     expect="false",
     source=f"{PAPER}: Theorem 7",
@@ -249,11 +241,12 @@ def theorem7_as_printed(X: Number, C: Partition, D: Partition) -> Proposition:
     of $n_1 = |C| - |C \wedge D|$ values $\sigma_i^2(X)$ less a sum of $n_2 = |D| - |C \wedge D|$.
 
     Section 2 makes the meet the finer clustering, so neither count is positive and all the sums are
-    empty. The theorem is right if its symbol is taken for the join.
+    empty. The theorem holds if $\wedge$ means the join.
     """
     assume(independent_rows(X), "X has rank n")
     k = len(meet(C, D))
-    return difference_is_bounded(X, C, D, len(C) - k, len(D) - k)
+    low, high = sum_bounds(squared_singular_values(X), len(C) - k, len(D) - k)
+    return between(low, sse(X, D) - sse(X, C), high)
 
 
 @claim(
@@ -271,7 +264,8 @@ def theorem7_with_signs_flipped(X: Number, C: Partition, D: Partition) -> Propos
     """
     assume(independent_rows(X), "X has rank n")
     k = len(meet(C, D))
-    return difference_is_bounded(X, C, D, k - len(C), k - len(D))
+    low, high = sum_bounds(squared_singular_values(X), k - len(C), k - len(D))
+    return between(low, sse(X, D) - sse(X, C), high)
 
 
 @claim(source=f"{PAPER}: Theorem 7", standing="repair", uses=["sse.full_rank_bounds"], max_n=6)
@@ -282,7 +276,8 @@ def theorem7_repaired(X: Number, C: Partition, D: Partition) -> Proposition:
     """
     assume(independent_rows(X), "X has rank n")
     k = len(join(C, D))
-    return difference_is_bounded(X, C, D, len(C) - k, len(D) - k)
+    low, high = sum_bounds(squared_singular_values(X), len(C) - k, len(D) - k)
+    return between(low, sse(X, D) - sse(X, C), high)
 
 
 @claim(
@@ -298,11 +293,12 @@ def theorem8_as_printed(X: Number, C: Partition, D: Partition) -> Proposition:
     of $m_2 = |C \vee D| - |D|$ values $\sigma_i^2(X)$ less a sum of $m_1 = |C \vee D| - |C|$.
 
     Section 2 makes the join the coarser clustering, so neither count is positive and all the sums
-    are empty. The theorem is right if its symbol is taken for the meet.
+    are empty. The theorem holds if $\vee$ means the meet.
     """
     assume(independent_rows(X), "X has rank n")
     k = len(join(C, D))
-    return difference_is_bounded(X, C, D, k - len(D), k - len(C))
+    low, high = sum_bounds(squared_singular_values(X), k - len(D), k - len(C))
+    return between(low, sse(X, D) - sse(X, C), high)
 
 
 @claim(
@@ -320,7 +316,8 @@ def theorem8_with_signs_flipped(X: Number, C: Partition, D: Partition) -> Propos
     """
     assume(independent_rows(X), "X has rank n")
     k = len(join(C, D))
-    return difference_is_bounded(X, C, D, len(D) - k, len(C) - k)
+    low, high = sum_bounds(squared_singular_values(X), len(D) - k, len(C) - k)
+    return between(low, sse(X, D) - sse(X, C), high)
 
 
 @claim(
@@ -336,7 +333,8 @@ def theorem8_repaired(X: Number, C: Partition, D: Partition) -> Proposition:
     """
     assume(independent_rows(X), "X has rank n")
     k = len(meet(C, D))
-    return difference_is_bounded(X, C, D, k - len(D), k - len(C))
+    low, high = sum_bounds(squared_singular_values(X), k - len(D), k - len(C))
+    return between(low, sse(X, D) - sse(X, C), high)
 
 
 def bounds_from(X: Number, C: Partition, E: Partition) -> tuple[Number, Number]:

@@ -73,7 +73,10 @@ def concentration_for_matching(X: Number, w: Number, m: int, t: Number) -> Propo
     r"""The minimal matching distance $d$ between the results of 2-means on two samples of size $m$
     has $P[|d - \beta| > t] < e^{-m t^2}$.
     """
-    return concentrates(matching_distance, X, w, m, t)
+    assume(t > 0, "t is positive")
+    law = distance_law(GlobalKMeans(2), X, w, m, matching_distance)
+    tail = law.deviation_above(t)
+    return (tail == 0) | (log(tail) < -m * t**2)
 
 
 @claim(
@@ -90,14 +93,8 @@ def concentration_for_rand(X: Number, w: Number, m: int, t: Number) -> Propositi
     r"""The Rand distance $d$ between the results of 2-means on two samples of size $m$ has
     $P[|d - \beta| > t] < e^{-m t^2}$.
     """
-    return concentrates(rand_distance, X, w, m, t)
-
-
-def concentrates(
-    distance: Callable[..., Number], X: Number, w: Number, m: int, t: Number
-) -> Proposition:
     assume(t > 0, "t is positive")
-    law = distance_law(GlobalKMeans(2), X, w, m, distance)
+    law = distance_law(GlobalKMeans(2), X, w, m, rand_distance)
     tail = law.deviation_above(t)
     return (tail == 0) | (log(tail) < -m * t**2)
 

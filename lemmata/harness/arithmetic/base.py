@@ -76,6 +76,9 @@ class Arithmetic(ABC):
         """The data as the exact arithmetic would hold it, for Python to act on."""
         raise NeedsOneCase
 
+    def require(self, p: Array) -> None:  # noqa: B027
+        """Where these truths do not all hold, the exact arithmetic would raise an error."""
+
     def is_zero(self, a: Array) -> bool:
         """Whether this is plainly the constant 0. It only chooses the scale of a margin."""
         return a.size == 1 and not a.item()

@@ -1,6 +1,7 @@
 """A claim at one shape, as a formula: the inputs at which it is not known to hold."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import cached_property
 from itertools import combinations
 from traceback import walk_tb
@@ -18,7 +19,7 @@ from lemmata.harness.inputs import Dimensions
 from lemmata.harness.language.run import Run, authors_line
 from lemmata.harness.language.values import Number, Operand, proposition
 from lemmata.harness.proof.symbolic import Quantity, Symbolic, Truth
-from lemmata.harness.proof.terms import Formula, Rewriting, Term, Unprovable
+from lemmata.harness.proof.terms import FALSE, Formula, Rewriting, Term, Unprovable
 from lemmata.harness.space import Cases, Shape
 
 RUN_WORK = 20_000
@@ -30,7 +31,7 @@ class Obligation(NamedTuple):
     premises: Formula
     """Every premise is true."""
     escape: Formula
-    """No premise is false, and the conclusion is not as claimed: a witness, or undefined."""
+    """A witness, an input that leaves the claim undefined, or one at which the predicate raises."""
 
 
 class Frame:
@@ -56,7 +57,8 @@ class Frame:
         }
         self.unknowns = [v for variables in self.variables.values() for v in variables]
         self._arrange()
-        self.domain = self._domain({}, dependent=False)
+        with self._faithfully(Run()):
+            self.domain = self._domain(self.values, dependent=False)
 
     def _variable(self, name: str, position: int) -> Term:
         index = np.unravel_index(position, self.dimensions[name])
@@ -76,28 +78,15 @@ class Frame:
         truth: Truth = proposition(p).data_in(self.symbolic).item()
         return truth
 
-    def _domain(self, shape: Shape, *, dependent: bool) -> Formula:
-        """Of the inputs that are built on others, or of the rest."""
-        values, formulas = shape | self.values, []
-        for name, kind in self.kinds.items():
-            if bool(kind.needs) == dependent:
-                with running(Run()) as undecided:
-                    within = kind.domain(values[name], {need: values[need] for need in kind.needs})
-                    formulas.append(self._truth(within).true)
-                if undecided:
-                    raise Unprovable("a comparison of constants is too close to decide")
-        return self.terms.all(formulas)
-
-    def obligation(self, shape: Shape) -> Obligation:
-        METER.work += RUN_WORK
-        if any(value.data is not data for value, data in self.pristine):
-            self._arrange()
-        run = Run(self.claim.waived)
+    @contextmanager
+    def _faithfully(self, run: Run) -> Iterator[None]:
+        """Raises Unprovable unless the body's formulas say what the exact arithmetic would."""
+        self.symbolic.refusal = None
         try:
-            domain = self._domain(shape, dependent=True)
             with running(run) as undecided:
-                conclusion = self._truth(conclude(self.claim, shape | self.values, run))
-                premises = [self._truth(premise) for _, premise in run.premises]
+                yield
+            if self.symbolic.refusal:
+                raise self.symbolic.refusal
         except RecursionError:
             raise
         except (NeedsOneCase, Exception) as cause:
@@ -107,10 +96,34 @@ class Frame:
             raise Unprovable(f"it leaves for floats ({run.left_for_floats})")
         if undecided:
             raise Unprovable("a comparison of constants is too close to decide")
+
+    def _domain(self, values: dict[str, Any], *, dependent: bool) -> Formula:
+        """Of the inputs that are built on others, or of the rest."""
+        return self.terms.all(
+            self._truth(kind.domain(values[name], {need: values[need] for need in kind.needs})).true
+            for name, kind in self.kinds.items()
+            if bool(kind.needs) == dependent
+        )
+
+    def obligation(self, shape: Shape) -> Obligation:
+        METER.work += RUN_WORK
+        faults = self.symbolic.faults
+        # A remembered result would hide its fault from this shape.
+        if set(faults) - {FALSE} or any(value.data is not data for value, data in self.pristine):
+            self._arrange()
+        faults.clear()
+        terms, values = self.terms, shape | self.values
+        with self._faithfully(run := Run(self.claim.waived)):
+            domain = self._domain(values, dependent=True)
+            conclusion = self._truth(conclude(self.claim, values, run))
+            premises = [self._truth(premise) for _, premise in run.premises]
+        # A bare `except` may have swallowed the end of the budget, or of the room for terms.
+        terms.check()
         as_claimed = conclusion.true if self.claim.quantifier == "forall" else conclusion.false
+        fails = terms.all([-as_claimed, *(-premise.false for premise in premises)])
         return Obligation(
-            self.terms.all([domain, *(premise.true for premise in premises)]),
-            self.terms.all([domain, -as_claimed, *(-premise.false for premise in premises)]),
+            terms.all([domain, *(premise.true for premise in premises)]),
+            terms.both(domain, terms.any([fails, *faults]) if faults else fails),
         )
 
     def case(self, shape: Shape, model: list[fmpq]) -> Cases:
@@ -135,7 +148,7 @@ class Frame:
                 return self._table(name).tolist() if self._table(name).all() else []  # type: ignore[no-any-return]
         return []
 
-    def exchanges(self) -> Iterator[Rewriting]:
+    def exchanges(self) -> Iterator[tuple[tuple[int, int], Rewriting]]:
         """For each two points, the renaming of variables that exchanges them."""
         for i, j in sorted(combinations(range(self.n), 2), key=lambda pair: pair[1] - pair[0]):
             order: list[Any] = [{i: j, j: i}.get(point, point) for point in range(self.n)]
@@ -147,4 +160,4 @@ class Frame:
                 renaming |= dict(zip(before.ravel().tolist(), after.ravel().tolist(), strict=True))
             renaming.pop(0, None)
             if sorted(renaming) == sorted(renaming.values()):
-                yield Rewriting(self.terms, renaming.items())
+                yield (i, j), Rewriting(self.terms, renaming.items())

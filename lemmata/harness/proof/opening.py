@@ -1,14 +1,18 @@
-"""Roots and eigenvalues, which SMT-LIB lacks, as unknowns with the facts that bind them."""
+"""Roots, eigenvalues and minima as unknowns, with the facts that bind them."""
 
 from itertools import pairwise
 from math import isqrt
 
+from lemmata.harness.proof.smtlib import is_linear
 from lemmata.harness.proof.squares import Floor
 from lemmata.harness.proof.terms import Formula, Rewriting, Term, Terms
 
 
 class Opening(Rewriting):
-    """Replaces the nodes of these kinds. Nothing is lost for a root; for an eigenvalue, much is."""
+    """Replaces the nodes of these kinds. Only for an eigenvalue is anything lost.
+
+    A `min` is replaced only if it is linear.
+    """
 
     def __init__(self, terms: Terms, *kinds: str) -> None:
         super().__init__(terms)
@@ -22,18 +26,31 @@ class Opening(Rewriting):
 
     def rewritten(self, number: int) -> int:
         terms, (kind, *operands) = self.terms, self.terms.nodes[number]
-        if kind not in self.kinds:
+        if kind not in self.kinds or (kind == "min" and not is_linear(terms, number)):
             return super().rewritten(number)
+        if kind == "min":
+            return self._least(number, [self[t] for t in sorted(operands[0])])
         if kind == "eigenvalue":
             if operands[0] not in self.spectra:
-                self.spectra[operands[0]] = self._spectrum(number, [self[t] for t in operands[0]])
+                *entries, defined = (self[t] for t in operands[0])
+                self.spectra[operands[0]] = self._spectrum(number, entries, defined)
             return self.spectra[operands[0]][int(operands[1])]
         root, radicand = terms.node("var", "#root", (number,)), self[operands[0]]
         squares = terms.zero(terms.add(terms.times(root, root), radicand, -1))
         self.facts += -terms.negative(root), terms.either(terms.negative(radicand), squares)
         return root
 
-    def _spectrum(self, number: int, entries: list[Term]) -> list[Term]:
+    def _least(self, number: int, options: list[Term]) -> Term:
+        terms, least = self.terms, self.terms.node("var", "#extreme", (number,))
+        # A maximum is stored as −min(−x). Its unknown is the maximum itself.
+        if all(terms.primitive(t)[0] < 0 for t in options):
+            least = terms.scaled(least, -1)
+        gaps = [terms.add(t, least, -1) for t in options]
+        self.facts += [-terms.negative(gap) for gap in gaps]
+        self.facts.append(terms.any(-terms.positive(gap) for gap in gaps))
+        return least
+
+    def _spectrum(self, number: int, entries: list[Term], defined: Formula) -> list[Term]:
         """Of the matrix's symmetric part, which is the matrix wherever they are defined."""
         terms, span = self.terms, range(n := isqrt(len(entries)))
 
@@ -49,7 +66,9 @@ class Opening(Rewriting):
         trace = terms.combination(
             [*((v, 1) for v in values), *((t, -1) for t in entries[:: n + 1])]
         )
-        self.facts += [-terms.positive(terms.add(a, b, -1)) for a, b in pairwise(values)]
-        self.facts += [terms.zero(trace), *(fact for f in floors for fact in f.first_facts())]
+        facts = [-terms.positive(terms.add(a, b, -1)) for a, b in pairwise(values)]
+        facts += [terms.zero(trace), *(fact for f in floors for fact in f.first_facts())]
+        # Sign certificates may read an undefined entry differently in each comparison.
+        self.facts.append(terms.either(-defined, terms.all(facts)))
         self.floors += floors
         return values

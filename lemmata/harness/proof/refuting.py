@@ -18,7 +18,6 @@ from lemmata.harness.proof.terms import FALSE, Formula, Rewriting
 from lemmata.harness.proof.unfolding import Unfolding
 
 MAX_CUTS = 30
-FIRST_TRY = 0.05
 
 
 class Finding(NamedTuple):
@@ -83,8 +82,10 @@ class Refuter:
                 return self._finding(problem, with_cuts(problem, opening.floors, seconds), "linear")
         if self.by_inner_products(formula, seconds) == "unsat":
             return Finding("Gram matrix")
-        if self._by_signs(opened, seconds) == "unsat":
-            return Finding("sign certificates")
+        # A minimum is tried as one unknown first, since its cases multiply with those of others.
+        for version in dict.fromkeys((Opening(terms, "min").opened(opened), opened)):
+            if self._by_signs(version, seconds) == "unsat":
+                return Finding("sign certificates")
         whole = Opening(terms, "sqrt").opened(terms.both(self.frame.domain, opened))
         problem = self.solver.nonlinear(whole)
         return self._finding(problem, problem.check(seconds), "nonlinear")

@@ -5,14 +5,16 @@ have one sign, or it is a sum of squares) nothing is lost; elsewhere each monomi
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
+from itertools import permutations
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from flint import fmpq
 
 from lemmata.harness.effort import METER
+from lemmata.harness.proof.quotients import dominance
 from lemmata.harness.proof.rational import Expansion, Polynomial, Quotient, TooLarge
 from lemmata.harness.proof.smtlib import is_linear
 from lemmata.harness.proof.squares import completed_squares
@@ -78,10 +80,18 @@ class Signs(Rewriting):
         ):
             return super().rewritten(number)
         try:
-            sign = self._pooled_sign(node[1]) or self._sign_of_quotient(self.expansion[node[1]])
+            sign = (
+                self._dominant_sign(node[1])
+                or self._pooled_sign(node[1])
+                or self._sign_of_quotient(self.expansion[node[1]])
+            )
         except TooLarge:
             sign = self._sign_of_term(self._unknown(node[1]))
         return {">": sign.positive, "<": sign.negative, "=": -terms.either(*sign)}[node[0]]
+
+    def _dominant_sign(self, t: Term) -> Sign | None:
+        found = dominance(self.terms, t, self.known)
+        return Sign(found[1], FALSE).times(found[0]) if found else None
 
     def _pooled_sign(self, t: Term) -> Sign | None:
         """Variables ≥ 0 that only ever come summed count as one, which keeps polynomials short."""
@@ -161,8 +171,22 @@ class Signs(Rewriting):
             return sign
         if len(monomials) > MAX_UNKNOWNS:
             return self._sign_of_term(self._unknown(str(polynomial)))
-        multiples = ((self._monomial_as_term(m), c) for m, c in monomials.items())
+        multiples = [(self._monomial_as_term(m), c) for m, c in monomials.items()]
+        if len(monomials) == 2:
+            self.facts += self._monotony(*monomials)
         return self._sign_of_term(self.terms.weighted(multiples))
+
+    def _monotony(self, one: Monomial, other: Monomial) -> Iterator[Formula]:
+        """If 0 ≤ a ≤ c and 0 ≤ b ≤ d, then ab ≤ cd; and likewise for three factors."""
+        terms, variables = self.terms, self.expansion.variables
+        if not 2 <= len(one) == len(other) <= 3 or not variables.keys() >= {*one, *other}:
+            return
+        for low, high in ((one, other), (other, one)):
+            rises = -terms.positive(terms.add(self.unknowns[low], self.unknowns[high], -1))
+            for matched in sorted(set(permutations(high))):
+                lows, highs = ([variables[i] for i in m] for m in (low, matched))
+                gaps = (terms.add(b, a, -1) for a, b in zip(lows, highs, strict=True))
+                yield terms.any([rises, *map(terms.negative, [*lows, *gaps])])
 
     def _generator(self, index: int) -> Sign:
         if (variable := self.expansion.variables.get(index)) is None:

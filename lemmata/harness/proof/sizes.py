@@ -52,15 +52,15 @@ class SizeProof:
         for shape in islice(self.space.shapes(self.n), self.shapes, None):
             self.search.budget.check()
             refuted = self._refuted_at(shape)
-            obligation = refuted.refuter.frame.obligation(shape)
-            if not refuted.knows(obligation.escape):
+            obligation = self._obligation(refuted.frame, shape)
+            if not refuted.knows(obligation.escape, shape):
                 self._discharge(refuted, shape, obligation.escape)
             if not self.search.evidence.exact.met[self.n] and self.doubts < INSTANCE_TRIES:
                 self._seek_instance(refuted, shape, obligation)
             self.shapes += 1
 
     def _entry(self, begun: Json) -> Json:
-        frames = [refuted.refuter.frame for refuted in self.frames.values()]
+        frames = [refuted.frame for refuted in self.frames.values()]
         dimensions = {len(frame.vectors[0]) for frame in frames if frame.vectors}
         met = self.search.evidence.exact.met[self.n] or begun["status"] == "proved"
         doubted = self.doubts or begun["status"] == "unmet"
@@ -80,8 +80,19 @@ class SizeProof:
             self.frames[key] = Refuted(Refuter(frame, self.solver, self.gram_answers))
         return self.frames[key]
 
+    def _obligation(self, frame: Frame, shape: Shape) -> Obligation:
+        try:
+            obligation = frame.obligation(shape)
+        except Unprovable:
+            # If the predicate simply fails at this shape, exact arithmetic will say how.
+            self._attempt_any(shape)
+            raise
+        if self.shapes.bit_count() <= 1 and frame.obligation(shape) != obligation:
+            raise Unprovable("two runs of it on the same input differ")
+        return obligation
+
     def _discharge(self, refuted: Refuted, shape: Shape, escape: Formula) -> None:
-        frame = refuted.refuter.frame
+        frame = refuted.frame
         self.obligations += 1
         if self.export:
             self._write(self.export, frame, shape, escape)
@@ -108,17 +119,19 @@ class SizeProof:
             self.search.attempt_exactly(case)
         return within
 
+    def _attempt_any(self, shape: Shape) -> None:
+        self._attempt(self.space.sample(self.n, shape, 1, self.search.rng).exact())
+
     def _seek_instance(self, refuted: Refuted, shape: Shape, obligation: Obligation) -> None:
         """Refute the premises at this shape, or else try to meet them."""
-        if refuted.knows(obligation.premises):
+        if refuted.knows(obligation.premises, shape):
             return
-        search = self.search
-        self._attempt(self.space.sample(self.n, shape, 1, search.rng).exact())
-        if not search.evidence.exact.met[self.n]:
+        self._attempt_any(shape)
+        if not self.search.evidence.exact.met[self.n]:
             method, model = refuted.refute(obligation.premises, INSTANCE_SECONDS)
             self.doubts += not method
             if model is not None:
-                self._attempt(refuted.refuter.frame.case(shape, model))
+                self._attempt(refuted.frame.case(shape, model))
 
     def _write(self, folder: Path, frame: Frame, shape: Shape, escape: Formula) -> None:
         claim, terms = self.search.claim, self.terms
@@ -132,4 +145,6 @@ class SizeProof:
         formula = Opening(terms, "sqrt", "eigenvalue").opened(terms.both(frame.domain, escape))
         file = folder / quote(claim.id, safe="")[:150] / f"n{self.n}-{self.obligations}.smt2"
         file.parent.mkdir(parents=True, exist_ok=True)
+        for earlier in file.parent.glob(f"n{self.n}-*.smt2") if self.obligations == 1 else ():
+            earlier.unlink()
         file.write_text(script(terms, formula, "\n".join(comment)))

@@ -8,14 +8,15 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cache, reduce
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 from flint import fmpq
 
 from lemmata.harness.arithmetic import reals
-from lemmata.harness.arithmetic.base import Arithmetic, Array, Relation
+from lemmata.harness.arithmetic.base import Arithmetic, Array, NeedsOneCase, Relation
 from lemmata.harness.arithmetic.constants import scalar
+from lemmata.harness.language.run import current
 from lemmata.harness.proof.terms import FALSE, ONE, TRUE, ZERO, Formula, Term, Terms, Unprovable
 
 OUT_OF_REACH = {
@@ -53,6 +54,11 @@ class Quantity:
         self.terms, self.value = terms, value
         self.finite, self.above, self.below = finite, above, below
 
+    def _once(self, operation: Callable[..., Quantity], *operands: Any) -> Quantity:
+        """Shapes repeat most of each other's steps."""
+        result: Quantity = self.terms.once(operation, self, *operands)
+        return result
+
     def _plus(self, other: Quantity, sign: int) -> Quantity:
         terms = self.terms
         value, finite = terms.add(self.value, other.value, sign), _finite(self, other)
@@ -67,17 +73,20 @@ class Quantity:
         return Quantity(terms, value, finite, beyond(self.above, above), beyond(self.below, below))
 
     def __add__(self, other: Quantity) -> Quantity:
-        return self._plus(other, 1)
+        return self._once(Quantity._plus, other, 1)
 
     def __sub__(self, other: Quantity) -> Quantity:
-        return self._plus(other, -1)
+        return self._once(Quantity._plus, other, -1)
 
     def __neg__(self) -> Quantity:
         value = self.terms.add(ZERO, self.value, -1)
         return Quantity(self.terms, value, self.finite, self.below, self.above)
 
-    def __mul__(self, other: Quantity) -> Quantity:
+    def _times(self, other: Quantity) -> Quantity:
         return Quantity(self.terms, self.terms.times(self.value, other.value), _finite(self, other))
+
+    def __mul__(self, other: Quantity) -> Quantity:
+        return self._once(Quantity._times, other)
 
     def inverse(self) -> Quantity:
         terms = self.terms
@@ -116,6 +125,22 @@ class Symbolic(Arithmetic):
         self.truths = cache(Truth)
         self.negation = cache(lambda p: self.truths(p.false, p.true))
         self.comparison = cache(self._comparison)
+        self.refusal: BaseException | None = None
+        """What it last raised at the predicate, which a bare `except` may have swallowed."""
+        self.faults: list[Formula] = []
+        """The inputs at which the exact arithmetic would have raised an error."""
+
+    def _refuse(self, refusal: BaseException) -> NoReturn:
+        self.refusal = refusal
+        raise refusal
+
+    def concrete(self, data: Array) -> Array:
+        self._refuse(NeedsOneCase())
+
+    def require(self, p: Array) -> None:
+        run, terms = current.get(), self.terms
+        reached = [premise.data_in(self).item().true for _, premise in run.premises] if run else []
+        self.faults.append(terms.all([*reached, -terms.all(truth.true for truth in p.flat)]))
 
     def _constant(self, x: Any) -> Quantity:
         if type(x) is int:
@@ -134,7 +159,7 @@ class Symbolic(Arithmetic):
 
     def _irrational(self, atom: reals.Atom) -> Quantity:
         if atom.kind in OUT_OF_REACH:
-            raise Unprovable(OUT_OF_REACH[atom.kind])
+            self._refuse(Unprovable(OUT_OF_REACH[atom.kind]))
         argument = self._constant(atom.argument)
         return argument.sqrt() if atom.kind == "sqrt" else argument.inverse()
 
@@ -239,18 +264,20 @@ class Symbolic(Arithmetic):
         return _each(Quantity.sqrt, a)
 
     def log(self, a: Array) -> Array:
-        raise Unprovable(OUT_OF_REACH["log"])
+        self._refuse(Unprovable(OUT_OF_REACH["log"]))
 
     def eigenvalues(self, matrix: Array) -> Array:
         terms, entries = self.terms, matrix.ravel()
-        values = tuple(entry.value for entry in entries)
         mirrored = (matrix - matrix.transpose(1, 0, 2)).ravel()
         finite = terms.all(terms.both(gap.finite, terms.zero(gap.value)) for gap in mirrored)
+        lopsided = terms.any(terms.both(gap.finite, -terms.zero(gap.value)) for gap in mirrored)
+        self.require(np.array([self.truths(-lopsided, lopsided)]))
+        values = (*(entry.value for entry in entries), finite)
         spectrum = [terms.node("eigenvalue", values, index) for index in range(len(matrix))]
         return np.array([Quantity(terms, value, finite) for value in spectrum])[:, None]
 
     def eigenvector(self, matrix: Array, index: int) -> Array:
-        raise Unprovable("it uses eigenvectors")
+        self._refuse(Unprovable("it uses eigenvectors"))
 
     def matmul(self, a: Array, b: Array) -> Array:
         product: Array = np.matmul(a[..., 0], b[..., 0])[..., None]

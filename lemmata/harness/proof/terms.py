@@ -7,6 +7,7 @@ two runs that differ only in the names of their variables differ only by that re
 from collections.abc import Callable, Iterable
 from functools import cache
 from math import gcd, lcm
+from operator import call
 from typing import Any, TypeAlias
 
 from flint import fmpq
@@ -14,7 +15,10 @@ from flint import fmpq
 from lemmata.harness.effort import METER, Budget
 
 Term: TypeAlias = int
-"""A `sum` of atoms, or one atom: ONE, `var`, `*`, `/`, `sqrt`, `if`, `min` or `eigenvalue`."""
+"""A `sum` of atoms, or one atom: ONE, `var`, `*`, `/`, `sqrt`, `if`, `min` or `eigenvalue`.
+
+An eigenvalue has the matrix's entries and the formula for its being defined, and then an index.
+"""
 Formula: TypeAlias = int
 """An `and`, or a term compared with 0 by `<`, `>` or `=`. Its negation is its negative."""
 Node: TypeAlias = tuple[Any, ...]
@@ -37,6 +41,8 @@ class Terms:
         self.numbers = {node: number for number, node in enumerate(self.nodes)}
         for name in ("add", "both", "times", "primitive", "levels"):
             setattr(self, name, cache(getattr(self, name)))
+        self.once: Callable[..., Any] = cache(call)
+        """`once(f, *arguments)` is `f(*arguments)`, and the same object each time."""
 
     def node(self, *node: Any) -> int:
         number = self.numbers.setdefault(node, len(self.nodes))
@@ -44,10 +50,13 @@ class Terms:
             self.nodes.append(node)
             METER.work += NODE_WORK
             if not number % 1024:
-                self.budget.check()
-                if number > MAX_NODES:
-                    raise Unprovable("its formulas are too large")
+                self.check()
         return number
+
+    def check(self) -> None:
+        self.budget.check()
+        if len(self.nodes) > MAX_NODES:
+            raise Unprovable("its formulas are too large")
 
     def parts(self, t: Term) -> tuple[Iterable[tuple[Term, int]], int]:
         """Its atoms with their integer coefficients, and their common denominator."""

@@ -98,6 +98,10 @@ class Arithmetic(ABC):
     def absolute(self, a: Array) -> Array:
         return self.greater(a, -a)
 
+    def square(self, a: Array) -> Array:
+        square: Array = a * a
+        return square
+
     def matmul(self, a: Array, b: Array) -> Array:
         """The product of two matrices, or of two stacks of them."""
         product: Array = (a[..., :, :, None, :] * b[..., None, :, :, :]).sum(axis=-3)

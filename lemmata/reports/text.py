@@ -23,7 +23,8 @@ def _worked_check(case: Json, record: Json) -> Iterator[str]:
             verb = "is" if step["type"] == "truth" else "="
             yield f"{'  ' * ('call' in level)}{step['text']} {verb} {as_text(step)}"
     for i, comparison in enumerate(decisions(case)):
-        line = f"{'so ' * bool(i)}{comparison['text']} is {wording.truth(comparison['holds'])}"
+        line = f"it turns on {comparison['text']}, which" if i else comparison["text"]
+        line += f" is {wording.truth(comparison['holds'])}"
         line += f" at {turn}" if (turn := wording.turn(comparison)) else ""
         if relation := comparison.get("relation"):
             line += f": {as_text(comparison['left'])} {relation} {as_text(comparison['right'])}"

@@ -64,13 +64,13 @@ def levels(case: Json) -> list[Json]:
 
 
 def decisions(case: Json) -> list[Json]:
-    """From the innermost comparison out to the conclusion: each settles the next."""
+    """From the conclusion in to the deciding comparison: each turns on the next."""
     found: dict[str, Json] = {}
     for level in reversed(levels(case)):
         for decision in filter(None, [level.get("comparison"), level.get("conclusion")]):
             if text := decision["text"] or ("the conclusion" if level is case else None):
                 found.setdefault(text, {"where": {}, "entry": []} | decision | {"text": text})
-    return list(found.values())
+    return list(found.values())[::-1]
 
 
 def plain_value(stored: Any) -> str:

@@ -2,7 +2,17 @@
 
 import numpy as np
 
-from lemmata.definitions.partitions import Block, Clustering, blocks, membership, together, total
+from lemmata.definitions.arrays import as_distances
+from lemmata.definitions.partitions import (
+    Block,
+    Clustering,
+    blocks,
+    blocks_among,
+    clustering_of,
+    membership,
+    together,
+    total,
+)
 from lemmata.definitions.sse import squared_distances
 from lemmata.harness.language.functions import argmax, remembered, sqrt, stack, where
 from lemmata.harness.language.values import Number, Operand, Proposition, holds_values, number
@@ -42,9 +52,11 @@ def k_median_cost(D: Operand, centres: Operand) -> Number:
 
 def _to_nearest(D: Operand, centres: Operand) -> Number:
     D = _square(D)
-    if not len(centres):
-        raise ValueError("a cost needs at least one centre")
-    rows: Number = stack(D[c] for c in centres) if holds_values(centres) else D[list(centres)]
+    computed = holds_values(centres)
+    centres = number(centres) if computed else list(centres)
+    if np.ndim(centres) != 1 or not len(centres):
+        raise ValueError("a cost needs at least one centre, each given as the index of a point")
+    rows: Number = stack(D[c] for c in centres) if computed else D[centres]
     return rows.min(0)
 
 
@@ -57,7 +69,7 @@ def k_medoid_cost(D: Operand, C: Clustering) -> Number:
     3
     """
     D = _square(D)
-    return number(sum(_medoid_cost(D, block) for block in blocks(C)))
+    return number(sum(_medoid_cost(D, block) for block in blocks_among(C, len(D))))
 
 
 @remembered
@@ -77,7 +89,7 @@ def diameter(D: Operand, C: Clustering = None) -> Number:
     1
     """
     D = _square(D)
-    return (D if C is None else number(where(together(C), D, 0))).max()
+    return (D if C is None else number(where(together(clustering_of(C, len(D))), D, 0))).max()
 
 
 def silhouette(D: Operand, C: Clustering) -> Number:
@@ -91,7 +103,8 @@ def silhouette(D: Operand, C: Clustering) -> Number:
     >>> silhouette(euclidean_distances([[0], [1], [4], [5]]), [[0, 1], [2, 3]])
     47/63
     """
-    D, member = _square(D), membership(C)
+    D = _square(D)
+    member = membership(C := clustering_of(C, len(D)))
     sums, sizes = stack(total(D, block) for block in blocks(C)), member.sum(1)[:, None]
     fellows = where(member, sizes - 1, 0).sum(0)
     a = where(member, sums, 0).sum(0) / fellows
@@ -126,10 +139,5 @@ def farthest_first(D: Operand, k: int, start: Operand = 0) -> Number:
 
 
 def _square(D: Operand) -> Number:
-    matrix = number(D)
-    if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
-        raise ValueError(
-            f"expected a square matrix of distances, not shape {matrix.shape}: "
-            "for points X, pass euclidean_distances(X)"
-        )
-    return matrix
+    # These formulas have a meaning for distances that differ by direction too.
+    return as_distances(D, symmetric=False)

@@ -8,7 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from lemmata.definitions.partitions import Assignment, Clustering, as_partition, membership
+from lemmata.definitions.arrays import as_weights
+from lemmata.definitions.partitions import (
+    Assignment,
+    Clustering,
+    membership,
+    of_same_points,
+)
 from lemmata.harness.language.functions import log, where
 from lemmata.harness.language.values import Number, Operand, number
 
@@ -21,7 +27,7 @@ def contingency(C: Clustering, D: Clustering, weights: Operand = None) -> Number
     >>> contingency([[0, 1], [2, 3]], [[0], [1, 2, 3]])
     [[1, 1], [0, 2]]
     """
-    C, D = _of_same_points(C, D)
+    C, D = of_same_points(C, D)
     if _only_counts(C, D, weights):
         return number(_counts(C, D))
     return (membership(C) * _weights(weights, C.n)) @ number(membership(D)).T
@@ -38,7 +44,7 @@ def matching_distance(C: Clustering, D: Clustering, weights: Operand = None) -> 
     >>> matching_distance([[0, 1], [2, 3]], [[0], [1, 2, 3]], weights=[1, 5, 1, 1])
     3/8
     """
-    C, D = _of_same_points(C, D)
+    C, D = of_same_points(C, D)
     if _only_counts(C, D, weights):
         from scipy.optimize import linear_sum_assignment
 
@@ -96,7 +102,7 @@ def adjusted_rand_index(C: Clustering, D: Clustering) -> Number:
 
 def _pair_weights(C: Clustering, D: Clustering, weights: Operand) -> list[Number]:
     """Of ordered pairs of distinct points: those joined by both, by C, by D, and all."""
-    C, D = _of_same_points(C, D)
+    C, D = of_same_points(C, D)
     table = contingency(C, D, weights)
     repeats = C.n if weights is None else (number(weights) ** 2).sum()
     return [(sums**2).sum() - repeats for sums in (table, table.sum(1), table.sum(0), table.sum())]
@@ -156,14 +162,6 @@ def _entropy(masses: Number) -> Number:
     return -(shares * log(where(shares == 0, 1, shares))).sum()
 
 
-def _of_same_points(C: Clustering, D: Clustering) -> tuple[Any, Any]:
-    first, second = (P if isinstance(P, Assignment) else as_partition(P) for P in (C, D))
-    for P in (first, second):
-        if P.n != first.n or not (isinstance(P, Assignment) or P.is_partition_of(P.n)):
-            raise ValueError(f"{first} and {second} are not partitions of the same points 0 to n-1")
-    return first, second
-
-
 def _only_counts(C: Clustering, D: Clustering, weights: Operand) -> bool:
     return weights is None and not (isinstance(C, Assignment) or isinstance(D, Assignment))
 
@@ -173,7 +171,4 @@ def _counts(C: Clustering, D: Clustering) -> Any:
 
 
 def _weights(weights: Operand, n: int) -> Number:
-    w = number(np.ones(n, dtype=int) if weights is None else weights)
-    if w.shape != (n,):
-        raise ValueError(f"{n} points need {n} weights, not an array of shape {w.shape}")
-    return w
+    return as_weights(np.ones(n, dtype=int) if weights is None else weights, n)

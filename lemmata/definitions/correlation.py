@@ -1,6 +1,7 @@
 """Correlation clustering."""
 
-from lemmata.definitions.partitions import Clustering, pairs, together
+from lemmata.definitions.arrays import as_graph
+from lemmata.definitions.partitions import Clustering, clustering_of, joined_pairs, pairs
 from lemmata.harness.language.functions import remembered, where
 from lemmata.harness.language.values import Number, Operand
 
@@ -15,8 +16,8 @@ def correlation_cost(S: Operand, C: Clustering) -> Number:
     >>> correlation_cost([[0, 2, -3], [2, 0, 5], [-3, 5, 0]], [[0, 2], [1]])
     10
     """
-    repulsion, attraction = _penalties(S)
-    cost: Number = where(pairs(together(C)), repulsion, attraction).sum()
+    repulsion, attraction = _penalties(S := as_graph(S))
+    cost: Number = where(joined_pairs(clustering_of(C, len(S))), repulsion, attraction).sum()
     return cost
 
 

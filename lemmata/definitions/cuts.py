@@ -5,7 +5,16 @@ from itertools import combinations
 
 import numpy as np
 
-from lemmata.definitions.partitions import Block, Clustering, as_block, blocks, size, total
+from lemmata.definitions.arrays import as_graph
+from lemmata.definitions.partitions import (
+    Block,
+    Clustering,
+    as_block,
+    blocks_among,
+    complement,
+    size,
+    total,
+)
 from lemmata.harness.language.functions import diag, remembered, sqrt, where
 from lemmata.harness.language.values import Number, Operand, Proposition, number, proposition
 
@@ -17,12 +26,11 @@ def degrees(W: Operand) -> Number:
     >>> degrees([[0, 2, 0], [2, 0, 3], [0, 3, 0]])
     [2, 5, 3]
     """
-    sums: Number = W.sum(1)
-    return sums
+    return as_graph(W).sum(1)
 
 
 def cut(W: Operand, A: Block, B: Block) -> Number:
-    """The total weight from the vertices of A to those of B.
+    """Σ_{i ∈ A, j ∈ B} W[i, j], so an edge within both counts twice.
 
     >>> cut([[0, 2, 0], [2, 0, 3], [0, 3, 0]], [0, 1], [2])
     3
@@ -33,7 +41,7 @@ def cut(W: Operand, A: Block, B: Block) -> Number:
 @remembered
 def _weight_from(W: Number, A: Block) -> Number:
     """The weight from A to each vertex."""
-    return total(W, A)
+    return total(as_graph(W), A)
 
 
 def volume(W: Operand, A: Block) -> Number:
@@ -56,19 +64,19 @@ def boundary(W: Operand, A: Block) -> Number:
 
 @remembered
 def _boundary(W: Number, A: Block) -> Number:
-    if isinstance(A, Proposition):
-        return cut(W, A, ~A)
-    return cut(W, A, [vertex for vertex in range(len(W)) if vertex not in A])
+    return cut(W, A, complement(A, len(W)))
 
 
 def ncut(W: Operand, C: Clustering) -> Number:
     """The standard normalized cut: the sum over blocks A of cut(A, V∖A) / vol(A).
 
+    It is undefined if a block has no volume.
+
     >>> ncut([[0, 2, 0], [2, 0, 3], [0, 3, 0]], [[0, 1], [2]])
     10/7
     """
-    W = number(W)
-    return number(sum(_unless_empty(A, _escape(W, A)) for A in blocks(C)))
+    W = as_graph(W)
+    return number(sum(_unless_empty(A, _escape(W, A)) for A in blocks_among(C, len(W))))
 
 
 @remembered
@@ -84,8 +92,8 @@ def rcut(W: Operand, C: Clustering) -> Number:
     >>> rcut([[0, 2, 0], [2, 0, 3], [0, 3, 0]], [[0, 1], [2]])
     9/2
     """
-    W = number(W)
-    return number(sum(_unless_empty(A, boundary(W, A) / size(A)) for A in blocks(C)))
+    W = as_graph(W)
+    return number(sum(_unless_empty(A, boundary(W, A) / size(A)) for A in blocks_among(C, len(W))))
 
 
 def printed_ncut(W: Operand, C: Clustering) -> Number:
@@ -96,7 +104,7 @@ def printed_ncut(W: Operand, C: Clustering) -> Number:
     >>> printed_ncut([[0, 2, 0], [2, 0, 3], [0, 3, 0]], [[2], [0, 1]])
     3/7
     """
-    return _from_earlier_blocks(number(W), C, volume)
+    return _from_earlier_blocks(as_graph(W), C, volume)
 
 
 def printed_rcut(W: Operand, C: Clustering) -> Number:
@@ -107,13 +115,13 @@ def printed_rcut(W: Operand, C: Clustering) -> Number:
     >>> printed_rcut([[0, 2, 0], [2, 0, 3], [0, 3, 0]], [[2], [0, 1]])
     3/2
     """
-    return _from_earlier_blocks(number(W), C, lambda _, B: size(B))
+    return _from_earlier_blocks(as_graph(W), C, lambda _, B: size(B))
 
 
 def _from_earlier_blocks(
     W: Number, C: Clustering, measure: Callable[[Number, Block], Operand]
 ) -> Number:
-    pairs = combinations(blocks(C), 2)
+    pairs = combinations(blocks_among(C, len(W)), 2)
     return number(sum(_unless_empty(B, cut(W, A, B) / measure(W, B)) for A, B in pairs))
 
 
@@ -126,8 +134,8 @@ def within_similarity(W: Operand, C: Clustering) -> Number:
     >>> within_similarity([[0, 2, 0], [2, 0, 3], [0, 3, 0]], [[0, 1], [2]])
     2
     """
-    W = number(W)
-    return number(sum(_unless_empty(A, cut(W, A, A) / size(A)) for A in blocks(C)))
+    W = as_graph(W)
+    return number(sum(_unless_empty(A, cut(W, A, A) / size(A)) for A in blocks_among(C, len(W))))
 
 
 def _unless_empty(A: Block, term: Number) -> Operand:
@@ -160,7 +168,7 @@ def connected(W: Operand) -> Proposition:
     >>> connected([[0, 2, 0], [2, 0, 3], [0, 3, 0]])
     True
     """
-    W = number(W)
+    W = as_graph(W)
     edge, reached = W > 0, proposition(np.arange(len(W)) == 0)
     for _ in range(len(W) - 1):
         reached = reached | (reached[:, None] & edge).any(0)

@@ -5,10 +5,12 @@ from __future__ import annotations
 import operator
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
+from lemmata.definitions.arrays import as_distances
+from lemmata.definitions.lattice import classes
 from lemmata.definitions.partitions import (
     MAX_PARTITIONS,
     Assignment,
@@ -20,6 +22,9 @@ from lemmata.definitions.partitions import (
 from lemmata.harness.arithmetic.exact import EXACT
 from lemmata.harness.language.functions import every, maximum, stack, where
 from lemmata.harness.language.values import Number, Operand, Proposition, number, proposition
+
+Merges: TypeAlias = tuple[tuple[tuple[int, ...], tuple[int, ...]], ...]
+"""A binary hierarchy, as the pairs of clusters that it joins, from the leaves up."""
 
 
 class Hierarchy:
@@ -65,8 +70,8 @@ class Hierarchy:
         return self._at_joining_merge(self.heights)
 
     def _at_joining_merge(self, values: Number) -> Number:
-        across = self.left[:, :, None] & self.right[:, None, :]
-        one_way: Number = where(across, values[:, None, None], 0).sum(0)
+        to_the_right = where(self.right, values[:, None], 0)
+        one_way: Number = where(self.left[:, :, None], to_the_right[:, None], 0).sum(0)
         return one_way + one_way.T
 
     def cut(self, k: int) -> Assignment:
@@ -105,16 +110,18 @@ class Hierarchy:
         return {"type": "hierarchy", "value": merges}
 
 
+def as_hierarchy(tree: Hierarchy | Merges) -> Hierarchy:
+    """Merges without heights go from the smallest cluster up, each at the height of its size."""
+    if isinstance(tree, Hierarchy):
+        return tree
+    sized = ((A, B, len(A) + len(B)) for A, B in tree)
+    return Hierarchy.from_merges(sorted(sized, key=operator.itemgetter(2)))
+
+
 def cluster_of(point: Proposition, clusters: Proposition) -> Proposition:
     """The largest of these nested clusters that holds the one marked point, or the point alone."""
     holds = (clusters & point).any(1)
     return point | (holds[:, None] & clusters).any(0)
-
-
-def classes(same: Proposition) -> Assignment:
-    """The blocks of a symmetric and transitive relation. Its diagonal is taken to be true."""
-    leads = ~(same & np.tri(len(same), k=-1, dtype=bool)).any(1)
-    return Assignment(leads[:, None] & (same | np.eye(len(same), dtype=bool)))
 
 
 def _first(points: Proposition) -> Proposition:
@@ -142,7 +149,7 @@ def nestable(C: Clustering, D: Clustering) -> Proposition:
     return _none_cross(membership(C), membership(D))
 
 
-def is_pruning(C: Clustering, tree: Hierarchy) -> Proposition:
+def is_pruning(C: Clustering, tree: Hierarchy | Merges) -> Proposition:
     """Each block is a single point or one of the hierarchy's clusters, at whatever heights.
 
     "Finding meaningful clusters in data", Claim 5.
@@ -151,20 +158,24 @@ def is_pruning(C: Clustering, tree: Hierarchy) -> Proposition:
     >>> is_pruning([[0], [1], [2, 3]], tree), is_pruning([[0], [1, 2, 3]], tree)
     (True, False)
     """
-    return _none_cross(membership(C), tree.clusters)
+    return _none_cross(membership(C), as_hierarchy(tree).clusters)
 
 
-def prunings(tree: Hierarchy) -> list[Partition]:
+def prunings(tree: Hierarchy | Merges) -> list[Partition]:
     """Every partition for which `is_pruning` holds, one case at a time.
 
     >>> prunings(Hierarchy.from_merges([([0], [2], 1), ([0, 2], [1], 5)]))
     [[[0, 1, 2]], [[0, 2], [1]], [[0], [1], [2]]]
     """
-    below: dict[int, list[list[list[int]]]] = {i: [[[i]]] for i in range(tree.n)}
-    for A, B, _ in tree.merges():
+    merges = as_hierarchy(tree).merges()
+    many = [1] * (n := len(merges) + 1)
+    for A, B, _ in merges:
+        many[min(A + B)] = min(1 + many[A[0]] * many[B[0]], MAX_PARTITIONS + 1)
+    if many[0] > MAX_PARTITIONS:
+        raise ValueError(f"this hierarchy has more than {MAX_PARTITIONS:,} prunings")
+    below: dict[int, list[list[list[int]]]] = {i: [[[i]]] for i in range(n)}
+    for A, B, _ in merges:
         left, right = below.pop(A[0]), below.pop(B[0])
-        if len(left) * len(right) > MAX_PARTITIONS:
-            raise ValueError(f"this hierarchy has more than {MAX_PARTITIONS:,} prunings")
         below[min(A + B)] = [[sorted(A + B)], *(P + Q for P in left for Q in right)]
     return [Partition(sorted(P)) for P in below[0]]
 
@@ -175,6 +186,6 @@ def ultrametric(D: Operand) -> Proposition:
     >>> ultrametric([[0, 5, 1], [5, 0, 5], [1, 5, 0]])
     True
     """
-    first, second = pair_indices(len(D := number(D)))
+    first, second = pair_indices(len(D := as_distances(D)))
     direct = D[first, second, None]
     return every((direct <= D[first]) | (direct <= D[second]))

@@ -16,6 +16,7 @@ from lemmata.harness.arithmetic.base import Array
 from lemmata.harness.language.values import Axis, Number, Operand, number
 
 MAX_ENTRIES = 1_000_000
+MAX_ORDER = 16
 
 
 def derivatives(function: Callable[..., Operand], *arguments: Any, order: int) -> list[Number]:
@@ -47,8 +48,10 @@ def _expanded(function: Callable[..., Operand], arguments: Sequence[Any], order:
     if at.ndim != 1:
         raise ValueError(f"the last argument must be a vector, not of shape {at.shape}")
     n = len(at)
-    if order < 0 or max(n, 2) ** order > MAX_ENTRIES:
-        raise ValueError(f"the order must be at least 0, and n ** order at most {MAX_ENTRIES:,}")
+    if not 0 <= order <= MAX_ORDER or n**order > MAX_ENTRIES:
+        raise ValueError(
+            f"the order must be from 0 to {MAX_ORDER}, and n ** order at most {MAX_ENTRIES:,}"
+        )
     variable = Series([at[:, None], number(np.eye(n, dtype=int), at.arithmetic)], n, order)
     return variable.lifted(function(*fixed, variable))
 

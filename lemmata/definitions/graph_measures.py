@@ -2,10 +2,17 @@
 
 import numpy as np
 
+from lemmata.definitions.arrays import as_graph
 from lemmata.definitions.cuts import boundary, cut, degrees, normalized_laplacian, volume
-from lemmata.definitions.dendrograms import Hierarchy
-from lemmata.definitions.optima import Merges
-from lemmata.definitions.partitions import Block, Clustering, as_block, blocks, size
+from lemmata.definitions.dendrograms import Hierarchy, Merges
+from lemmata.definitions.partitions import (
+    Block,
+    Clustering,
+    as_block,
+    blocks_among,
+    complement,
+    size,
+)
 from lemmata.harness.arithmetic.batch import BATCH
 from lemmata.harness.effort import METER
 from lemmata.harness.language.functions import (
@@ -17,7 +24,7 @@ from lemmata.harness.language.functions import (
     sqrt,
     where,
 )
-from lemmata.harness.language.values import Number, Operand, Proposition, number
+from lemmata.harness.language.values import Number, Operand, number
 
 MAX_SUBSET_VERTICES = 20
 RANK_TOLERANCE = 1e-12
@@ -31,9 +38,9 @@ def modularity(W: Operand, C: Clustering, resolution: Operand = 1) -> Number:
     >>> modularity([[0, 1, 0, 0], [1, 0, 1, 0], [0, 1, 0, 1], [0, 0, 1, 0]], [[0, 1], [2, 3]])
     1/6
     """
-    W = number(W)
-    inside, expected = sum(_shares(W, A) for A in blocks(C))  # type: ignore[misc]
-    return number(inside - resolution * expected)
+    W = as_graph(W)
+    inside, expected = number(sum(_shares(W, A) for A in blocks_among(C, len(W))))
+    return inside - expected * resolution
 
 
 @remembered
@@ -43,16 +50,15 @@ def _shares(W: Number, A: Block) -> Number:
 
 
 def conductance(W: Operand, A: Block) -> Number:
-    """cut(A, V∖A) / min(vol(A), vol(V∖A)) for a set of vertices A.
+    """cut(A, V∖A) / min(vol(A), vol(V∖A)) for a set A; undefined if either volume is 0.
 
     Chung, "Spectral Graph Theory", section 2.2.
 
     >>> conductance([[0, 2, 0], [2, 0, 3], [0, 3, 0]], [0, 1])
     1
     """
-    W, A = number(W), as_block(A)
-    rest = ~A if isinstance(A, Proposition) else [v for v in range(len(W)) if v not in A]
-    return boundary(W, A) / minimum([volume(W, A), volume(W, rest)])
+    W, A = as_graph(W), as_block(A)
+    return boundary(W, A) / minimum([volume(W, A), volume(W, complement(A, len(W)))])
 
 
 def least_conductance(W: Operand) -> Number:
@@ -63,7 +69,7 @@ def least_conductance(W: Operand) -> Number:
     >>> least_conductance([[0, 1, 0, 0], [1, 0, 1, 0], [0, 1, 0, 1], [0, 0, 1, 0]])
     1/3
     """
-    W = number(W)
+    W = as_graph(W, symmetric=True)
     if len(W) > MAX_SUBSET_VERTICES:
         raise ValueError(
             f"least_conductance tries every set of vertices, and {len(W)} vertices "
@@ -92,7 +98,8 @@ def fiedler_vector(W: Operand) -> Number:
     >>> fiedler_vector([[0, 1, 0], [1, 0, 1], [0, 1, 0]]) > 0
     ['True' 'False' 'False']
     """
-    W = number(W)
+    if len(W := as_graph(W)) < 2:
+        raise ValueError("a Fiedler vector needs at least two vertices")
     return eigenvector(normalized_laplacian(W), 1) / sqrt(degrees(W))
 
 
@@ -122,7 +129,7 @@ def sweep_conductance(W: Operand, values: Operand = None) -> Number:
     >>> sweep_conductance([[0, 1, 0, 0], [1, 0, 1, 0], [0, 1, 0, 1], [0, 0, 1, 0]])
     1/3
     """
-    W = number(W)
+    W = as_graph(W)
     return minimum(
         conductance(W, A) for A in sweep_cuts(fiedler_vector(W) if values is None else values)
     )
@@ -137,8 +144,10 @@ def dasgupta_cost(W: Operand, tree: Hierarchy | Merges) -> Number:
     >>> dasgupta_cost([[0, 2, 0], [2, 0, 3], [0, 3, 0]], [([1], [2]), ([0], [1, 2])])
     12
     """
-    W = number(W)
-    merges = zip(tree.left, tree.right, strict=True) if isinstance(tree, Hierarchy) else tree
+    W = as_graph(W)
+    merges = list(zip(tree.left, tree.right, strict=True) if isinstance(tree, Hierarchy) else tree)
+    if len(merges) != len(W) - 1:
+        raise ValueError(f"{len(W)} points need {len(W) - 1} merges, not {len(merges)}")
     return number(sum(_merge_cost(W, as_block(A), as_block(B)) for A, B in merges))
 
 
@@ -156,7 +165,7 @@ def matching_number(W: Operand) -> Number:
     >>> matching_number([[0, 1, 0, 0], [1, 0, 1, 0], [0, 1, 0, 1], [0, 0, 1, 0]])
     2
     """
-    edges, n = number(W) > 0, len(W)
+    edges, n = as_graph(W, symmetric=True) > 0, len(W)
     if edges.arithmetic is BATCH:
         upper = np.triu(np.random.default_rng(0).uniform(1, 1.5, (n, n)), 1)
         tutte = where(edges, Number((upper - upper.T)[..., None], BATCH), 0)

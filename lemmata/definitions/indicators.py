@@ -1,5 +1,6 @@
 """A partition as a matrix."""
 
+from lemmata.definitions.arrays import as_weights
 from lemmata.definitions.partitions import Clustering, membership
 from lemmata.harness.language.functions import sqrt, where
 from lemmata.harness.language.values import Number, Operand, number
@@ -44,6 +45,7 @@ def block_projection(C: Clustering, masses: Operand = 1) -> Number:
 
 def _roots_and_block_masses(C: Clustering, masses: Operand) -> tuple[Number, Number]:
     """An empty slot gets mass 1, so that dividing by it leaves its zeros."""
-    member, column = membership(C).T, number(masses).reshape(-1, 1)
+    member, masses = membership(C).T, number(masses)
+    column = as_weights(masses, len(member))[:, None] if masses.ndim else masses
     totals = where(member, column, 0).sum(0)
     return where(member, sqrt(column), 0), where(member.any(0), totals, 1)

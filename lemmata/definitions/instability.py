@@ -11,13 +11,16 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
+from lemmata.definitions.arrays import as_points, as_weights
 from lemmata.definitions.comparison import matching_distance
 from lemmata.definitions.partitions import (
     Assignment,
     Clustering,
     Partition,
     all_partitions,
+    as_clustering,
     as_partition,
+    blocks,
     pair_indices,
 )
 from lemmata.definitions.samples import GlobalKMeans, all_samples, sample_probabilities
@@ -28,6 +31,8 @@ from lemmata.harness.language.values import Number, Operand, number
 
 Algorithm: TypeAlias = Callable[[Number, tuple[int, ...]], Clustering]
 Distance: TypeAlias = Callable[[Clustering, Clustering, Operand], Operand]
+
+MAX_OUTCOMES = 600
 
 
 class Law(NamedTuple):
@@ -63,16 +68,16 @@ def output_probabilities(
     >>> output_probabilities(GlobalKMeans(2), [[0], [1]], [1, 1], 3)
     {[[0, 1]]: 1/4, [[0], [1]]: 3/4}
     """
-    X, w = number(X), number(w)
-    if w.shape != (len(X),):
-        raise ValueError(f"{len(X)} points need {len(X)} weights, not an array of shape {w.shape}")
+    X = as_points(X)
+    w = as_weights(w, len(X))
     samples, chances = all_samples(len(X), m), sample_probabilities(w, m)
     if isinstance(algorithm, GlobalKMeans):
         labels, most = algorithm.labels(X, samples), algorithm.k
     else:
-        rows = [_labels(algorithm(X, tuple(counts)), len(X)) for counts in samples.tolist()]
+        results = [as_clustering(algorithm(X, tuple(counts))) for counts in samples.tolist()]
+        rows, most = [_labels(C, len(X)) for C in results], max(len(blocks(C)) for C in results)
         plain = all(isinstance(row, np.ndarray) for row in rows)
-        labels, most = np.array(rows) if plain else stack(rows), len(X)
+        labels = np.array(rows) if plain else stack(rows)
     i, j = pair_indices(len(X))
     joined = labels[:, i] == labels[:, j]
     if isinstance(labels, np.ndarray):
@@ -81,15 +86,16 @@ def output_probabilities(
             Partition.from_labels(labels[first[g]].tolist()): chances[group == g].sum()
             for g in np.argsort(first)
         }
-    return {
-        C: where((joined == (C.labels[i] == C.labels[j])).all(1), chances, 0).sum()
-        for C in all_partitions(len(X))
-        if len(C) <= most
-    }
+    outcomes = [C for k in range(1, most + 1) for C in all_partitions(len(X), k)]
+    theirs = np.array([C.labels[i] == C.labels[j] for C in outcomes])
+    # A sample scores 1 for each pair that both join, and −1 for each that it alone joins.
+    scores = (2 * theirs - 1) @ number(joined).T
+    gives = scores == theirs.sum(1)[:, None]
+    return dict(zip(outcomes, where(gives, chances, 0).sum(1), strict=True))
 
 
 def _labels(C: Clustering, n: int) -> Any:
-    if isinstance(C, Assignment) and C.member.arithmetic is not EXACT:
+    if isinstance(C, Assignment) and C.member.arithmetic is not EXACT and C.n == n:
         return np.arange(len(C.member)) @ number(C.member)
     if not (C := as_partition(C)).is_partition_of(n):
         raise ValueError(f"an algorithm must cluster all {n} points, not just {C}: use extension")
@@ -107,6 +113,11 @@ def distance_law(
     Law(values=[0, 1/2], probabilities=[5/8, 3/8])
     """
     chance = output_probabilities(algorithm, X, w, m)
+    if len(chance) > MAX_OUTCOMES:
+        raise ValueError(
+            f"the samples may give {len(chance):,} clusterings, and every two of at most "
+            f"{MAX_OUTCOMES} are compared: lower max_n"
+        )
     unequal = list(combinations(chance, 2))
     agreement = sum(p**2 for p in chance.values())
     return Law(

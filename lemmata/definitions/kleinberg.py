@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from lemmata.definitions.dendrograms import classes
-from lemmata.definitions.linkage import distance_matrix, linkage
+from lemmata.definitions.arrays import as_distances
+from lemmata.definitions.lattice import components
+from lemmata.definitions.linkage import linkage
 from lemmata.definitions.partitions import Assignment, Clustering, pairs, together
-from lemmata.harness.language.functions import every, implies, maximum, where
+from lemmata.harness.language.functions import every, implies, where
 from lemmata.harness.language.values import Number, Operand, Proposition
 
 
@@ -18,7 +19,7 @@ def enhances(E: Operand, D: Operand, C: Clustering) -> Proposition:
     >>> enhances([[0, 1, 9], [1, 0, 3], [9, 3, 0]], D, [[0, 1], [2]])
     True
     """
-    new, old, same = pairs(distance_matrix(E)), pairs(distance_matrix(D)), pairs(together(C))
+    new, old, same = pairs(as_distances(E)), pairs(as_distances(D)), pairs(together(C))
     if not new.shape == old.shape == same.shape:
         raise ValueError("the two matrices and the partition must have the same points")
     return every(implies(same, new <= old) & implies(~same, new >= old))
@@ -56,7 +57,7 @@ def scale_rule(D: Operand, c: Operand) -> Assignment:
     >>> scale_rule([[0, 10, 10], [10, 0, 1], [10, 1, 0]], 0.1)
     [[0], [1, 2]]
     """
-    return threshold_rule(D, maximum(D) * c)
+    return threshold_rule(D, as_distances(D).max() * c)
 
 
 def threshold_rule(D: Operand, r: Operand) -> Assignment:
@@ -67,7 +68,4 @@ def threshold_rule(D: Operand, r: Operand) -> Assignment:
     >>> threshold_rule([[0, 10, 10], [10, 0, 1], [10, 1, 0]], 1)
     [[0], [1, 2]]
     """
-    joined = distance_matrix(D) <= r
-    for via in range(len(joined)):
-        joined = joined | (joined[:, via, None] & joined[via])
-    return classes(joined)
+    return components(as_distances(D) <= r)

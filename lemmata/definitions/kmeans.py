@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
-from lemmata.definitions.partitions import Assignment, Clustering, membership
+from lemmata.definitions.arrays import as_points
+from lemmata.definitions.partitions import Assignment, Clustering, clustering_of, membership
+from lemmata.definitions.sse import squares_to
 from lemmata.harness.language.functions import every, first_least, some, where
 from lemmata.harness.language.values import Number, Operand, Proposition, number
 
@@ -12,6 +14,8 @@ MAX_ROUNDS = 100
 
 @dataclass(frozen=True, eq=False)
 class LloydRun:
+    """What `lloyd` returns: its `history`, and its final `clustering` and `centres`."""
+
     history: tuple[Assignment, ...]
     """The clustering of each round. The last may repeat, so its length means nothing."""
     centres: Number
@@ -38,8 +42,8 @@ def lloyd(X: Operand, centres: Operand, rounds: int | None = None) -> LloydRun:
     >>> run.history[0], run.clustering, run.centres
     ([[0], [1, 2, 3]], [[0, 1], [2, 3]], [[1/2], [9/2]])
     """
-    X, centres = number(X), number(centres)
-    if X.ndim != 2 or centres.ndim != 2 or centres.shape[1] != X.shape[1] or not len(centres):
+    X, centres = as_points(X), number(centres)
+    if centres.ndim != 2 or centres.shape[1] != X.shape[1] or not len(centres):
         raise ValueError(
             f"points of shape {X.shape} need centres as rows of coordinates, "
             f"not of shape {centres.shape}: to start at points, pass X[indices]"
@@ -62,7 +66,7 @@ def lloyd(X: Operand, centres: Operand, rounds: int | None = None) -> LloydRun:
 
 
 def _nearest(X: Number, centres: Number) -> Proposition:
-    return first_least(((centres[:, None] - X) ** 2).sum(2))
+    return first_least(squares_to(centres, X))
 
 
 def _nowhere(p: Proposition) -> bool:
@@ -82,7 +86,7 @@ def lloyd_stable(X: Operand, C: Clustering) -> Proposition:
     >>> lloyd_stable([[0], [2], [3]], [[0, 1], [2]])
     True
     """
-    X, member = number(X), membership(C)
+    X, member = _clustered(X, C)
     sizes = member.sum(1)[:, None]
     squares = _offsets(X, X, member) / sizes**2
     return every(member | (sizes == 0) | (_own(member, squares) <= squares))
@@ -96,7 +100,7 @@ def hartigan_stable(X: Operand, C: Clustering) -> Proposition:
     >>> hartigan_stable([[0], [2], [3]], [[0, 1], [2]])
     False
     """
-    X, member = number(X), membership(C)
+    X, member = _clustered(X, C)
     prices = _prices(X, X, member, member)
     return every(member | (_own(member, prices) <= prices))
 
@@ -111,7 +115,7 @@ def hartigan(X: Operand, C: Clustering) -> Assignment:
     >>> hartigan([[0], [2], [3]], [[0, 1], [2]])
     [[0], [1, 2]]
     """
-    X, member = number(X), membership(C).copy()
+    X, member = _clustered(X, C)
     for _ in range(MAX_ROUNDS):
         if _nowhere(~(stable := hartigan_stable(X, Assignment(member)))):
             break
@@ -122,6 +126,11 @@ def hartigan(X: Operand, C: Clustering) -> Assignment:
             # Only the truth is kept: margins would pile up from round to round.
             member[:, i : i + 1] = number(where(gains, first_least(prices), own)) > 0
     return Assignment(_if_settled(number(member), stable) > 0)
+
+
+def _clustered(X: Operand, C: Clustering) -> tuple[Number, Proposition]:
+    X = as_points(X)
+    return X, membership(clustering_of(C, len(X))).copy()
 
 
 def _offsets(points: Number, X: Number, member: Proposition) -> Number:

@@ -4,8 +4,19 @@ Rebagliati, "Strict Monotonicity of Sum of Squares Error and Normalized Cut in t
 Clusterings", section 2.
 """
 
-from lemmata.definitions.partitions import Clustering, Partition, as_partition
+import numpy as np
+
+from lemmata.definitions.partitions import (
+    Assignment,
+    Clustering,
+    Partition,
+    of_same_points,
+    together,
+)
 from lemmata.harness.effort import METER
+from lemmata.harness.language.values import Proposition
+
+PLAIN_WORK = 25_000
 
 
 def bottom(n: int) -> Partition:
@@ -26,23 +37,29 @@ def top(n: int) -> Partition:
     return Partition.from_labels([0] * n)
 
 
-def meet(C: Clustering, D: Clustering) -> Partition:
+def meet(C: Clustering, D: Clustering) -> Clustering:
     r"""$C \wedge D$, the coarsest partition that refines both (Rebagliati, section 2).
 
     >>> meet([[0, 1, 2], [3]], [[0, 1], [2, 3]])
     [[0, 1], [2], [3]]
     """
-    C, D = _of_the_same_points(C, D)
+    C, D = of_same_points(C, D)
+    if isinstance(C, Assignment) or isinstance(D, Assignment):
+        return classes(together(C) & together(D))
+    METER.work += PLAIN_WORK
     return Partition.from_labels(zip(C.labels.tolist(), D.labels.tolist(), strict=True))
 
 
-def join(C: Clustering, D: Clustering) -> Partition:
+def join(C: Clustering, D: Clustering) -> Clustering:
     r"""$C \vee D$, the finest partition that both refine (Rebagliati, section 2).
 
     >>> join([[0, 1], [2], [3]], [[0], [1, 2], [3]])
     [[0, 1, 2], [3]]
     """
-    C, D = _of_the_same_points(C, D)
+    C, D = of_same_points(C, D)
+    if isinstance(C, Assignment) or isinstance(D, Assignment):
+        return components(together(C) | together(D))
+    METER.work += PLAIN_WORK
     labels = C.labels.tolist()
     for block in D:
         linked = {labels[point] for point in block}
@@ -50,9 +67,14 @@ def join(C: Clustering, D: Clustering) -> Partition:
     return Partition.from_labels(labels)
 
 
-def _of_the_same_points(C: Clustering, D: Clustering) -> tuple[Partition, Partition]:
-    METER.work += 25_000
-    C, D = as_partition(C), as_partition(D)
-    if not (C.is_partition_of(C.n) and D.is_partition_of(C.n)):
-        raise ValueError(f"{C} and {D} are not partitions of the same points 0, 1, ...")
-    return C, D
+def classes(same: Proposition) -> Assignment:
+    """The blocks of a symmetric and transitive relation. Its diagonal is taken to be true."""
+    leads = ~(same & np.tri(len(same), k=-1, dtype=bool)).any(1)
+    return Assignment(leads[:, None] & (same | np.eye(len(same), dtype=bool)))
+
+
+def components(joined: Proposition) -> Assignment:
+    """The `classes` of a symmetric relation's transitive closure, by Warshall's algorithm."""
+    for via in range(len(joined)):
+        joined = joined | (joined[:, via, None] & joined[via])
+    return classes(joined)

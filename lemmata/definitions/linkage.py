@@ -8,18 +8,17 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from lemmata.definitions.arrays import as_distances
 from lemmata.definitions.dendrograms import Hierarchy, cluster_of
-from lemmata.definitions.partitions import pair_indices, pairs
+from lemmata.definitions.partitions import as_block, pair_indices, pairs
 from lemmata.definitions.sse import squared_distances
 from lemmata.harness.arithmetic.base import Array
-from lemmata.harness.arithmetic.exact import EXACT
 from lemmata.harness.language.functions import (
     concatenate,
     first_least,
     maximum,
     minimum,
     remembered,
-    some,
     where,
 )
 from lemmata.harness.language.values import Number, Operand, number, proposition
@@ -28,24 +27,8 @@ Merge: TypeAlias = tuple[tuple[int, ...], tuple[int, ...]]
 """Two disjoint sets of points, each ascending, the one with the first point first."""
 
 
-def distance_matrix(D: Operand) -> Number:
-    """D as a Number. Raises ValueError if it is plainly not square and symmetric."""
-    matrix = number(D)
-    square = matrix.ndim == 2 and matrix.shape[0] == matrix.shape[1]
-    if not square or (matrix.arithmetic is EXACT and _asymmetric(matrix)):
-        raise ValueError(
-            f"expected a symmetric matrix of distances, and this array of shape {matrix.shape} is "
-            "not one: for points X, pass sqrt(squared_distances(X))"
-        )
-    return matrix
-
-
-@remembered
-def _asymmetric(D: Number) -> bool:
-    return bool(some(pairs(D) != pairs(D.T)).concrete() > 0)
-
-
-def _between_points(X: Operand) -> Number:
+def _squared_distances(X: Operand) -> Number:
+    # To SciPy's `linkage` a vector is a list of distances, so it is not taken for points here.
     if (points := number(X)).ndim != 2:
         raise ValueError(f"expected points, one a row, not an array of shape {points.shape}")
     return squared_distances(points)
@@ -59,24 +42,25 @@ class Method:
 
 
 METHODS = {
-    "single": Method(distance_matrix, lambda ac, bc, ab, a, b, c: minimum([ac, bc], 0)),
-    "complete": Method(distance_matrix, lambda ac, bc, ab, a, b, c: maximum([ac, bc], 0)),
-    "average": Method(distance_matrix, lambda ac, bc, ab, a, b, c: (ac * a + bc * b) / (a + b)),
+    "single": Method(as_distances, lambda ac, bc, ab, a, b, c: minimum([ac, bc], 0)),
+    "complete": Method(as_distances, lambda ac, bc, ab, a, b, c: maximum([ac, bc], 0)),
+    "average": Method(as_distances, lambda ac, bc, ab, a, b, c: (ac * a + bc * b) / (a + b)),
     "centroid": Method(
-        _between_points,
+        _squared_distances,
         lambda ac, bc, ab, a, b, c: (ac * a + bc * b - ab * a * b / (a + b)) / (a + b),
     ),
     "ward": Method(
-        lambda X: _between_points(X) / 2,
+        lambda X: _squared_distances(X) / 2,
         lambda ac, bc, ab, a, b, c: (ac * (a + c) + bc * (b + c) - ab * c) / (a + b + c),
     ),
 }
 
 
-def _method(name: str) -> Method:
-    if not isinstance(name, str) or name not in METHODS:
-        raise ValueError(f"there is no linkage {name!r}: choose from {', '.join(METHODS)}")
-    return METHODS[name]
+def between_points(data: Operand, method: str) -> Number:
+    """Points × points: the height at which the two would merge."""
+    if not isinstance(method, str) or method not in METHODS:
+        raise ValueError(f"there is no linkage {method!r}: choose from {', '.join(METHODS)}")
+    return METHODS[method].between_points(data)
 
 
 def linkage(data: Operand, method: str) -> Hierarchy:
@@ -98,14 +82,12 @@ def linkage(data: Operand, method: str) -> Hierarchy:
     >>> linkage([[0], [2], [7]], "ward")
     Hierarchy([([0], [1], 2), ([0, 1], [2], 24)])
     """
-    _method(method)
     return _linkage(data, method)
 
 
 @remembered
 def _linkage(data: Number, name: str) -> Hierarchy:
-    method = METHODS[name]
-    costs, n = pairs(method.between_points(data)), len(data)
+    costs, n, method = pairs(between_points(data, name)), len(data), METHODS[name]
     (first, second), upper = pair_indices(n), _upper_table(n)
     left = right = proposition(np.zeros((0, n), dtype=bool))
     heights, sizes = [], number(np.ones(n, dtype=int))
@@ -149,13 +131,13 @@ def linkage_distance(data: Operand, method: str, A: Iterable[int], B: Iterable[i
     >>> linkage_distance([[0], [2], [7]], "centroid", [0, 1], [2])
     36
     """
-    one, other = tuple(sorted(A)), tuple(sorted(B))
+    one, other = (tuple(sorted(as_block(points))) for points in (A, B))
     points = set(one + other)
     if not (one and other and len(points) == len(one + other) and points <= set(range(len(data)))):
         raise ValueError(
             f"{one} and {other} are not disjoint, non-empty sets of {len(data)} points"
         )
-    return MergeCosts(len(data), [_merge(one, other)])(data, method)[0]
+    return MergeCosts(len(data), [_merge(one, other)])(between_points(data, method), method)[0]
 
 
 def _merge(A: tuple[int, ...], B: tuple[int, ...]) -> Merge:
@@ -187,9 +169,10 @@ class MergeCosts:
         ]
         self.wanted = np.array([position[merge] for merge in merges], dtype=int)
 
-    def __call__(self, data: Operand, name: str) -> Number:
-        method = _method(name)
-        costs: Number = pairs(method.between_points(data))
+    def __call__(self, between: Number, name: str) -> Number:
+        """From the matrix of `between_points`."""
+        method = METHODS[name]
+        costs: Number = pairs(between)
         for ac, bc, ab, *sizes in self.rounds:
             costs = concatenate([costs, method.update(costs[ac], costs[bc], costs[ab], *sizes)])
         return costs[self.wanted]

@@ -3,11 +3,16 @@
 import math
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache
-from itertools import combinations, islice, product
+from itertools import accumulate, combinations, islice, product, zip_longest
+from operator import mul
 from typing import Any, TypeAlias
 
 import numpy as np
 
+from lemmata.definitions.centres import k_medoid_cost
+from lemmata.definitions.cuts import ncut, rcut, within_similarity
+from lemmata.definitions.dendrograms import Hierarchy, Merges, as_hierarchy
+from lemmata.definitions.graph_measures import modularity
 from lemmata.definitions.partitions import (
     MAX_PARTITIONS,
     Assignment,
@@ -15,21 +20,29 @@ from lemmata.definitions.partitions import (
     all_partitions,
     each_partition,
 )
-from lemmata.harness.language.functions import count, first_least, stack, where
+from lemmata.definitions.sse import sse
+from lemmata.harness.arithmetic.base import Array
+from lemmata.harness.language.functions import (
+    concatenate,
+    count,
+    every,
+    first_least,
+    stack,
+    where,
+)
 from lemmata.harness.language.values import Number, Operand, Proposition, number, proposition
 
 Objective: TypeAlias = Callable[[Any, Any], Operand]
-Merges: TypeAlias = tuple[tuple[tuple[int, ...], tuple[int, ...]], ...]
-"""A binary hierarchy, as the pairs of clusters that it joins, from the leaves up."""
 
 MAX_CANDIDATES = MAX_PARTITIONS
+SUMS_OVER_BLOCKS = (sse, ncut, rcut, within_similarity, k_medoid_cost, modularity)
 
 
 class Optima:
     """The candidates at which `objective(data, candidate)` is least, or greatest.
 
-    Optima may tie, so a claim says whether it speaks of `some` or of `every` one. All is undefined
-    in a case where the objective, or the property asked about, is undefined for any candidate.
+    Optima may tie, so a claim says whether it speaks of `some` or of `every` one. If the objective
+    is undefined for a candidate, no optimum is known, and no answer rests on one.
 
     >>> best = Optima(lambda x, c: (x - c) ** 2, 2, [0, 1, 3])
     >>> best.value, best.unique, best.some(lambda c: c > 2), best.every(lambda c: c > 2)
@@ -48,12 +61,15 @@ class Optima:
         _require_few(len(self.candidates), "candidates")
         if not self.candidates:
             raise ValueError("there is no candidate to optimise over: is k between 1 and n?")
-        data = number(data)
-        self.values: Number = stack(number(objective(data, c)) for c in self.candidates)
+        self.values = self._values(objective, number(data))
         if self.values.ndim != 1:
             raise TypeError("an objective must return one number, not an array")
         self._maximize = maximize
         self._costs = -self.values if maximize else self.values
+
+    def _values(self, objective: Objective, data: Number) -> Number:
+        values: Number = stack(number(objective(data, c)) for c in self.candidates)
+        return values
 
     @cached_property
     def value(self) -> Number:
@@ -63,10 +79,10 @@ class Optima:
     @property
     def unique(self) -> Proposition:
         """Exactly one candidate is optimal."""
-        least = self._costs.min()
+        least = -self.value if self._maximize else self.value
         if len(self.candidates) == 1:
             return least == least
-        return least < self._least_except(self._is_first)
+        return every(least < self._least_except(wins, costs) for costs, wins in self._rounds)
 
     @property
     def count(self) -> Number:
@@ -78,7 +94,7 @@ class Optima:
         """The first optimum in the candidates' order: an Assignment, or else a Number."""
         if not isinstance(self.candidates[0], Partition):
             return self._pick(self.candidates)
-        labels = self._pick([C.labels for C in self.candidates])
+        labels = self._pick(np.array([C.labels for C in self.candidates]))
         return Assignment(labels == np.arange(max(map(len, self.candidates)))[:, None])
 
     def some(self, holds: Callable[[Any], Operand]) -> Proposition:
@@ -89,33 +105,75 @@ class Optima:
         """Every optimum has this property."""
         return ~self._some(~self._truths(holds))
 
-    def _truths(self, holds: Callable[[Any], Operand]) -> Proposition:
-        truths = proposition([holds(candidate) for candidate in self.candidates])
-        if truths.ndim != 1:
+    def _truths(self, holds: Callable[[Any], Operand]) -> Proposition | Array:
+        """A plain array where the property does not depend on the numbers."""
+        listed = [holds(candidate) for candidate in self.candidates]
+        if set(map(type, listed)) <= {bool, np.bool_}:
+            return np.array(listed)
+        if (truths := proposition(listed)).ndim != 1:
             raise TypeError("a property is one proposition, not an array: use every() or some()")
         return truths
 
-    def _some(self, good: Proposition) -> Proposition:
+    def _some(self, good: Proposition | Array) -> Proposition:
         # Only rivals without the property count, so the margin is how far they are from winning.
-        return (good & (self._costs <= self._least_except(good))).any()
+        if isinstance(good, np.ndarray) and good.any() and not good.all():
+            return self._costs[good].min() <= self._costs[~good].min()
+        good = proposition(good)
+        rival = self._least_except(good, self._costs)
+        return (good & (self._costs <= rival)).any()
 
-    def _least_except(self, left_out: Proposition) -> Number:
-        others: Number = where(left_out, self._ceiling, self._costs)
+    def _least_except(self, left_out: Proposition, costs: Number) -> Number:
+        others: Number = where(left_out, self._worst, costs)
         return others.min()
 
     @cached_property
-    def _ceiling(self) -> Number:
-        """A cost no lower than any, and clear of them unless all are 0."""
-        return 2 * abs(self._costs).max()
+    def _worst(self) -> Number:
+        return self._costs.max()
 
     @cached_property
-    def _is_first(self) -> Proposition:
-        return first_least(self._costs)
+    def _rounds(self) -> list[tuple[Number, Proposition]]:
+        """The costs and the winner among groups of candidates, and then within the winning group.
+
+        That takes about 2√m comparisons to find the first of m.
+        """
+        width = math.isqrt(len(self.candidates))
+        padding = [self._worst[None]] * (-len(self.candidates) % width)
+        groups = concatenate([self._costs, *padding]).reshape(-1, width)
+        winner = first_least(leasts := groups.min(1))
+        within = where(winner[:, None], groups, 0).sum(0)
+        return [(leasts, winner), (within, first_least(within))]
 
     def _pick(self, rows: Operand) -> Number:
-        table = np.asarray(rows)
-        picked = table.reshape(len(table), -1).T @ number(self._is_first)
-        return picked.reshape(table.shape[1:]) if table.ndim > 1 else picked[0]  # type: ignore[no-any-return]
+        (_, group), (_, within) = self._rounds
+        wins: Number = where(group[:, None], number(within), 0).ravel()[: len(rows)]
+        table = number(rows, wins.arithmetic)
+        picked = table.reshape(len(table), table[0].size).T @ wins
+        return picked.reshape(table.shape[1:]) if table.ndim > 1 else picked[0]
+
+
+class _OptimalSums(Optima):
+    """For an objective that is a sum over blocks, each block's term is worked out once."""
+
+    def _values(self, objective: Objective, data: Number) -> Number:
+        found: dict[tuple[int, ...], int] = {}
+        rows = [[found.setdefault(A, len(found)) for A in C] for C in self.candidates]
+        terms = stack([*(objective(data, Partition([A])) for A in found), 0])
+        return number(sum(terms[list(column)] for column in zip_longest(*rows, fillvalue=-1)))
+
+
+class _OptimalHierarchies(Optima):
+    @property
+    def first(self) -> Hierarchy:
+        n = len(self.candidates[0]) + 1
+        left, right = self._pick(_sides(n)) > 0
+        return Hierarchy(left, right, (left | right).sum(1))
+
+
+@lru_cache(maxsize=16)
+def _sides(n: int) -> Array:
+    """Hierarchies × 2 × merges × points: the two clusters of each merge, as 0 or 1."""
+    trees = map(as_hierarchy, all_hierarchies(n))
+    return np.array([[tree.left.plain(), tree.right.plain()] for tree in trees], dtype=int)
 
 
 def optimal_partitions(
@@ -123,12 +181,12 @@ def optimal_partitions(
 ) -> Optima:
     """The optima of `objective(data, C)` over partitions C into k blocks, or into any number.
 
-    >>> from lemmata import sse
     >>> best = optimal_partitions(sse, [[0], [1], [5]], 2)
     >>> best.value, best.first, best.every(lambda C: (2,) in C)
     (1/2, [[0, 1], [2]], True)
     """
-    return Optima(objective, data, all_partitions(len(data), k), maximize=maximize)
+    kind = _OptimalSums if objective in SUMS_OVER_BLOCKS else Optima
+    return kind(objective, data, all_partitions(len(data), k), maximize=maximize)
 
 
 def optimal_centres(
@@ -136,17 +194,30 @@ def optimal_centres(
 ) -> Optima:
     """The optima of `objective(data, centres)` over ascending tuples of k indices of points.
 
-    >>> best = optimal_centres(lambda D, c: D[c].sum(), [[0, 1, 3], [1, 0, 2], [3, 2, 0]], 1)
+    For their rows, write `X[list(centres)]`: as in NumPy, `X[centres]` is one entry.
+
+    >>> from lemmata import k_median_cost
+    >>> best = optimal_centres(k_median_cost, [[0, 1, 3], [1, 0, 2], [3, 2, 0]], 1)
     >>> best.value, best.first
     (3, [1])
     """
+    if not 1 <= k <= len(data):
+        raise ValueError(f"cannot choose k = {k} centres among {len(data)} points")
     _require_few(math.comb(len(data), k), "sets of centres")
     return Optima(objective, data, combinations(range(len(data)), k), maximize=maximize)
 
 
 def optimal_hierarchies(objective: Objective, data: Operand, *, maximize: bool = False) -> Optima:
-    """The optima of `objective(data, merges)` over `all_hierarchies`."""
-    return Optima(objective, data, all_hierarchies(len(data)), maximize=maximize)
+    """The optima of `objective(data, merges)` over `all_hierarchies`.
+
+    The `first` optimum is a Hierarchy, in which each cluster has its size for a height.
+
+    >>> from lemmata import dasgupta_cost
+    >>> best = optimal_hierarchies(dasgupta_cost, [[0, 2, 0], [2, 0, 3], [0, 3, 0]])
+    >>> best.value, best.first
+    (12, Hierarchy([([1], [2], 2), ([0], [1, 2], 3)]))
+    """
+    return _OptimalHierarchies(objective, data, all_hierarchies(len(data)), maximize=maximize)
 
 
 @lru_cache(maxsize=16)
@@ -156,7 +227,10 @@ def all_hierarchies(n: int) -> tuple[Merges, ...]:
     >>> all_hierarchies(3)[0]
     (((0,), (1,)), ((0, 1), (2,)))
     """
-    _require_few(math.prod(range(1, 2 * n - 2, 2)), "hierarchies")
+    if n < 1:
+        raise ValueError(f"a hierarchy needs at least one point, not {n}")
+    for many in accumulate(range(1, 2 * n - 2, 2), mul):
+        _require_few(many, "hierarchies")
     return tuple(_hierarchies(tuple(range(n))))
 
 

@@ -4,14 +4,15 @@ from functools import lru_cache
 
 import numpy as np
 
+from lemmata.definitions.arrays import as_distances
 from lemmata.definitions.cuts import cut
-from lemmata.definitions.linkage import distance_matrix
 from lemmata.definitions.partitions import (
     Assignment,
     Block,
     Clustering,
     Partition,
     as_partition,
+    clustering_of,
     membership,
     pair_indices,
     size,
@@ -32,15 +33,12 @@ def average_distance(D: Operand, A: Block, B: Block) -> Number:
     >>> average_distance([[0, 1, 4], [1, 0, 3], [4, 3, 0]], [0, 1], [2])
     7/2
     """
-    return cut(distance_matrix(D), A, B) / number(size(A) * size(B))
+    return cut(as_distances(D), A, B) / number(size(A) * size(B))
 
 
 def _clustered(D: Operand, C: Clustering) -> tuple[Number, Partition | Assignment]:
-    matrix = distance_matrix(D)
-    C = C if isinstance(C, Assignment) else as_partition(C)
-    if not (C.n == len(matrix) if isinstance(C, Assignment) else C.is_partition_of(len(matrix))):
-        raise ValueError(f"{C} is not a partition of {len(matrix)} points")
-    return matrix, C
+    matrix = as_distances(D)
+    return matrix, clustering_of(C, len(matrix))
 
 
 def strictly_ordered(D: Operand, C: Clustering) -> Proposition:
@@ -88,9 +86,9 @@ def attracted(D: Operand, C: Clustering, gamma: Operand) -> Proposition:
     >>> attracted([[0, 1, 4], [1, 0, 3], [4, 3, 0]], [[0, 1], [2]], 2.5)
     True
     """
+    D, C = _clustered(D, C)
     if not isinstance(C, Assignment):
         return every(attraction_gaps(D, C) >= gamma)
-    D, C = _clustered(D, C)
     return every(implies(C.member.any(1)[:, None] & ~C.member, _gaps(D, C) >= gamma))
 
 

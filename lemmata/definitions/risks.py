@@ -4,12 +4,13 @@ A risk takes its data, a clustering C and positive weights w. For C it also take
 partitions with equally many blocks, such as `all_partitions(n, k)`, and then gives a vector.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
 
+from lemmata.definitions.arrays import as_distances, as_points, as_weights
 from lemmata.definitions.centres import euclidean_distances
 from lemmata.definitions.derivatives import derivative
 from lemmata.definitions.partitions import (
@@ -17,12 +18,13 @@ from lemmata.definitions.partitions import (
     Clustering,
     Partition,
     all_partitions,
+    as_clustering,
     as_partition,
     pair_indices,
     pairs,
     together,
 )
-from lemmata.definitions.sse import squared_distances
+from lemmata.definitions.sse import squared_distances, squares_to
 from lemmata.harness.arithmetic.base import Array
 from lemmata.harness.language.functions import eigenvalues, every
 from lemmata.harness.language.values import Number, Operand, Proposition, number
@@ -38,7 +40,7 @@ def first_risk(D: Operand, C: Clustering, w: Operand) -> Number:
     >>> first_risk([[0, 6, 9], [6, 0, 9], [9, 9, 0]], [[0, 1], [2]], [1, 2, 1])
     4
     """
-    blocks = _Blocks(C, D, w)
+    blocks = _Blocks(C, as_distances(D), w)
     return blocks.added(blocks.pair_sums() / blocks.weights())
 
 
@@ -48,7 +50,7 @@ def second_risk(D: Operand, C: Clustering, w: Operand) -> Number:
     >>> second_risk([[0, 6, 9], [6, 0, 9], [9, 9, 0]], [[0, 1], [2]], [1, 2, 1])
     12
     """
-    blocks = _Blocks(C, D, w)
+    blocks = _Blocks(C, as_distances(D), w)
     return blocks.added(blocks.pair_sums())
 
 
@@ -60,8 +62,8 @@ def kmeans_risk(X: Operand, C: Clustering, w: Operand) -> Number:
     >>> kmeans_risk([[0], [3], [9]], [[0, 1], [2]], [1, 2, 1])
     6
     """
-    blocks = _Blocks(C, X, w)
-    errors = ((blocks.data - blocks.centres()[:, None]) ** 2).sum(2)
+    blocks = _Blocks(C, as_points(X), w)
+    errors = squares_to(blocks.centres(), blocks.data)
     return blocks.added((blocks.member * errors) @ blocks.w)
 
 
@@ -98,7 +100,7 @@ def centres_of_gravity(X: Operand, C: Clustering, w: Operand) -> Number:
     >>> centres_of_gravity([[0], [3], [9]], [[0, 1], [2]], [1, 2, 1])
     [[2], [9]]
     """
-    return _Blocks(C, X, w).centres()
+    return _Blocks(C, as_points(X), w).centres()
 
 
 def cluster_weights(C: Clustering, w: Operand) -> Number:
@@ -107,7 +109,8 @@ def cluster_weights(C: Clustering, w: Operand) -> Number:
     >>> cluster_weights([[0, 1], [2]], [1, 2, 1])
     [3, 3, 1]
     """
-    return number(together(C)) @ number(w)
+    same = together(C)
+    return number(same) @ as_weights(w, len(same))
 
 
 def minimizes(risk: Risk, data: Operand, C: Clustering, w: Operand) -> Proposition:
@@ -133,7 +136,8 @@ def only_minimizers(risk: Risk, data: Operand, Cs: list[Clustering], w: Operand)
 def _risks_against_the_rest(
     risk: Risk, data: Operand, Cs: list[Clustering], w: Operand
 ) -> tuple[Number, Number]:
-    chosen = [as_partition(C) for C in Cs]
+    if not (chosen := [as_partition(C) for C in Cs]):
+        raise ValueError("name at least one clustering as a minimizer")
     candidates = all_partitions(len(data), len(chosen[0]))
     positions = _positions(len(data), len(chosen[0]))
     if not all(C in positions for C in chosen):
@@ -174,23 +178,20 @@ def indefinite(M: Operand) -> Proposition:
 class _Blocks:
     """The distinct blocks of one clustering or of several, each worked out once."""
 
-    def __init__(self, C: Clustering, data: Operand, w: Operand) -> None:
-        self.data, self.w = number(data), number(w)
+    def __init__(self, C: Clustering, data: Number, w: Operand) -> None:
+        self.data, self.w = data, as_weights(w, len(data))
         self.padding: Operand = 0
-        if isinstance(C, Assignment):
+        several = isinstance(C, list | tuple) and bool(C) and _is_clustering(C[0])
+        if not several and isinstance(C := as_clustering(C), Assignment):
             self.member, self.index = number(C.member), np.arange(len(C.member))
             # An empty slot gets weight 1, so that dividing by it leaves its zeros.
             self.padding = number(~C.member.any(1))
         else:
-            several = isinstance(C[0], Partition)
             member, index = distinct_blocks(*map(_key, C if several else [C]))
             self.member = number(member, self.w.arithmetic)
             self.index = index if several else index[0]
-        if self.data.ndim != 2 or not self.w.shape == self.data.shape[:1] == self.member.shape[1:]:
-            raise ValueError(
-                f"a clustering of {self.member.shape[1]} points needs as many rows of data and "
-                f"weights, not shapes {self.data.shape} and {self.w.shape}"
-            )
+        if self.member.shape[1:] != self.w.shape:
+            raise ValueError(f"expected a partition of {len(data)} points, not {C}")
 
     def weights(self) -> Number:
         return self.member @ self.w + self.padding
@@ -199,13 +200,15 @@ class _Blocks:
         return (self.member * self.w / self.weights()[:, None]) @ self.data
 
     def pair_sums(self) -> Number:
-        if self.data.shape[0] != self.data.shape[1]:
-            raise ValueError(f"dissimilarities form a square matrix, not {self.data.shape}")
         i, j = pair_indices(len(self.w))
         return (self.member[:, i] * self.member[:, j]) @ (self.w[i] * self.w[j] * pairs(self.data))
 
     def added(self, contributions: Number) -> Number:
         return contributions[self.index].sum(-1)
+
+
+def _is_clustering(item: Any) -> bool:
+    return isinstance(item, list | tuple) and bool(item) and isinstance(item[0], Iterable)
 
 
 def _key(C: Clustering) -> tuple[Any, ...]:

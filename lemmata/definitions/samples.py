@@ -14,13 +14,16 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
+from lemmata.definitions.arrays import as_points, as_weights
 from lemmata.definitions.partitions import (
     Assignment,
     Clustering,
     all_partitions,
+    as_partition,
+    blocks_among,
 )
 from lemmata.definitions.risks import centres_of_gravity, distinct_blocks
-from lemmata.definitions.sse import squared_distances
+from lemmata.definitions.sse import squared_distances, squares_to
 from lemmata.harness.arithmetic.base import Array
 from lemmata.harness.arithmetic.exact import EXACT
 from lemmata.harness.language.functions import argmin, concatenate, first_least, stack, where
@@ -55,7 +58,7 @@ def sample_probabilities(w: Operand, m: int) -> Number:
     >>> sample_probabilities([1, 2], 2)
     [4/9, 4/9, 1/9]
     """
-    w = number(w)
+    w = as_weights(w, len(w))
     samples, p = all_samples(len(w), m), w / w.sum()
     # Row c is p^c / c!, and the scale m^c keeps it within the range of floats.
     rows = stack(accumulate((p * m / c for c in range(1, m + 1)), mul, initial=p**0))
@@ -73,15 +76,12 @@ def extension(X: Operand, C: Clustering, counts: Sequence[int] | None = None) ->
     >>> extension([[0], [2], [3], [6]], [[0], [3]])
     [[0, 1, 2], [3]]
     """
-    X = number(X)
+    X = as_points(X)
+    C = blocks_among(as_partition(C), len(X))
     sampled = [i for block in C for i in block]
     local = [[sampled.index(i) for i in block] for block in C]
-    w = [1] * len(sampled) if counts is None else number(counts)[sampled]
-    return Assignment(first_least(_to_centres(X, centres_of_gravity(X[sampled], local, w))))
-
-
-def _to_centres(X: Number, centres: Number) -> Number:
-    return ((centres[:, None] - X) ** 2).sum(-1)
+    w = [1] * len(sampled) if counts is None else as_weights(counts, len(X))[sampled]
+    return Assignment(first_least(squares_to(centres_of_gravity(X[sampled], local, w), X)))
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,7 @@ class GlobalKMeans:
     k: int
 
     def __call__(self, X: Operand, counts: Sequence[int]) -> Assignment:
-        labels = number(self.labels(number(X), np.array([counts]))[0])
+        labels = number(self.labels(as_points(X), np.array([counts]))[0])
         return Assignment(labels == np.arange(self.k)[:, None])
 
     def labels(self, X: Number, samples: Array) -> Any:
@@ -121,7 +121,7 @@ class GlobalKMeans:
         # Many samples agree on a block's counts, and so on its centre and its risk.
         weighted, which = distinct_rows(member[:, None] * counts)
         w = number(weighted, X.arithmetic)
-        squares = _to_centres(X, w @ X[drawn] / w.sum(1)[:, None])
+        squares = squares_to(w @ X[drawn] / w.sum(1)[:, None], X)
         risks, options = (w * squares[:, drawn]).sum(1), which[index]
         best = _least(risks[options].sum(1), 0)
         if isinstance(best, np.ndarray):

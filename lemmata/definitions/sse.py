@@ -2,12 +2,14 @@
 
 import numpy as np
 
+from lemmata.definitions.arrays import as_points
 from lemmata.definitions.partitions import (
     Assignment,
     Block,
     Clustering,
     as_block,
-    blocks,
+    as_clustering,
+    blocks_among,
     pair_indices,
     size,
     total,
@@ -19,7 +21,7 @@ MAX_TABLE_POINTS = 12
 
 
 def centroid(X: Operand, block: Block) -> Number:
-    """The mean of a block's points.
+    """The mean of a block's points; undefined if it has none.
 
     >>> centroid([[0, 0], [1, 3], [9, 9]], [0, 1])
     [1/2, 3/2]
@@ -30,7 +32,7 @@ def centroid(X: Operand, block: Block) -> Number:
 @remembered
 def _centroid(X: Number, block: Block) -> Number:
     if isinstance(block, tuple) and len(block) == 1:
-        return X[block[0]]
+        return total(X, block)
     return total(X, block) / size(block)
 
 
@@ -41,12 +43,12 @@ def centroids(X: Operand, C: Clustering) -> Number:
     [[1/2], [5]]
     """
     X = number(X)
-    rows: Number = stack(centroid(X, block) for block in blocks(C))
+    rows: Number = stack(centroid(X, block) for block in blocks_among(C, len(X)))
     return rows
 
 
 def sse(X: Operand, C: Clustering) -> Number:
-    """The sum over all points of the squared distance to their block's centroid.
+    """Σ over blocks A of Σ_{i ∈ A} ‖x_i − centroid(A)‖², the cost of k-means.
 
     Rebagliati, "Strict Monotonicity of Sum of Squares Error and Normalized Cut in the Lattice of
     Clusterings", equation (1).
@@ -54,8 +56,8 @@ def sse(X: Operand, C: Clustering) -> Number:
     >>> sse([[0], [1], [5]], [[0, 1], [2]])
     1/2
     """
-    X = number(X)
-    return number(sum(_scatter(X, block) for block in blocks(C)))
+    X = as_points(X)
+    return number(sum(_scatter(X, block) for block in blocks_among(C, len(X))))
 
 
 @remembered
@@ -63,12 +65,7 @@ def _scatter(X: Number, block: Block) -> Operand:
     if isinstance(block, tuple) and len(block) < 2:
         return 0
     many_asked_for = len(X) <= MAX_TABLE_POINTS and len(X.memo or ()) > 5 * len(X)
-    if (
-        many_asked_for
-        and isinstance(block, tuple)
-        and min(block) >= 0
-        and len({*block}) == len(block)
-    ):
+    if many_asked_for and isinstance(block, tuple):
         return _all_scatters(X)[sum(1 << point for point in block)]
     return total(X, block, lambda points: (points - _centroid(X, block)) ** 2).sum()
 
@@ -96,8 +93,13 @@ def squared_distances(X: Operand) -> Number:
     >>> squared_distances([[0, 0], [3, 4]])
     [[0, 25], [25, 0]]
     """
-    squares: Number = ((X[:, None] - X) ** 2).sum(2)
-    return squares
+    points = as_points(X)
+    return squares_to(points, points)
+
+
+def squares_to(centres: Number, X: Number) -> Number:
+    """Centres × points: the squared distance."""
+    return ((centres[:, None] - X) ** 2).sum(2)
 
 
 def distinct(X: Operand) -> Proposition:
@@ -106,7 +108,7 @@ def distinct(X: Operand) -> Proposition:
     >>> distinct([[0, 1], [2, 3], [0, 1]])
     False
     """
-    X = number(X)
+    X = as_points(X)
     first, second = pair_indices(len(X))
     return (X[first] != X[second]).any(1).all()
 
@@ -117,7 +119,7 @@ def proper(X: Operand, C: Clustering) -> Proposition:
     >>> proper([[-1], [0], [1]], [[0, 2], [1]])
     False
     """
-    X = number(X)
+    X, C = as_points(X), as_clustering(C)
     means = centroids(X, C)
     gaps = [((means[j + 1 :] - means[j]) ** 2).sum(1) for j in range(len(means) - 1)]
     if not gaps:

@@ -6,17 +6,18 @@ some run can take a certain step, so only the part of the lattice below such ste
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import combinations
+from functools import cache, lru_cache, partial
+from itertools import accumulate, combinations, groupby, pairwise
 from typing import TypeAlias
 
 import numpy as np
 
-from lemmata.definitions.linkage import Merge, MergeCosts
-from lemmata.definitions.partitions import Clustering, Partition, as_partition
+from lemmata.definitions.lattice import bottom
+from lemmata.definitions.linkage import Merge, MergeCosts, between_points
+from lemmata.definitions.partitions import Clustering, Partition, clustering_of
 from lemmata.harness.arithmetic.base import Array
-from lemmata.harness.language.functions import concatenate, minimum, some
-from lemmata.harness.language.values import Number, Operand, Proposition, number, proposition
+from lemmata.harness.language.functions import concatenate, some
+from lemmata.harness.language.values import Number, Operand, Proposition, proposition
 
 State: TypeAlias = tuple[tuple[int, ...], ...]
 """The current clusters, in order."""
@@ -28,82 +29,111 @@ MAX_STATES = 30_000
 
 @dataclass(frozen=True)
 class Level:
-    """The open states with one number of clusters. Their merges are numbered state by state."""
+    """The open states with one number of clusters, and what their merges lead to."""
 
-    merges: slice
+    merges: Array
+    """Merges × states, as positions in the table of costs. Those that answer yes come first."""
     answering: Array
-    """The merges that make the answer yes."""
-    arrivals: Array
-    """For each open state of the next level, the merges that lead to it, padded with −1."""
+    """How many of each state's merges answer yes."""
+    onward: Array
+    """The rows and the columns of the merges that lead to open states, in groups."""
+    groups: list[tuple[int, int]]
+    """The shape of each group: the ways into a state × the next level's states with so many."""
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=256)
 def _lattice(question: Question, C: Partition) -> tuple[MergeCosts, list[Level]]:
-    states: list[State] = [tuple((i,) for i in range(C.n))]
-    merges: list[Merge] = []
-    levels, visited = [], 0
+    states: list[State] = [tuple(bottom(C.n))]
+    answer = cache(partial(question, C))
+    positions: dict[Merge, int] = {}
+    levels = []
     while states:
-        start, arrivals = len(merges), dict[State, list[int]]()
-        for state in states:
-            for A, B in combinations(state, 2):
-                after = sorted([tuple(sorted(A + B)), *(K for K in state if K not in (A, B))])
-                arrivals.setdefault(tuple(after), []).append(len(merges) - start)
-                merges.append((A, B))
-            if visited + len(arrivals) > MAX_STATES:
+        table, answering, ways = [], [], dict[State, list[tuple[int, int]]]()
+        for column, state in enumerate(states):
+            after = {merge: _merged(state, merge) for merge in combinations(state, 2)}
+            yes = {merge: answer(result) is True for merge, result in after.items()}
+            merges = sorted(after, key=yes.__getitem__, reverse=True)
+            table.append([positions.setdefault(merge, len(positions)) for merge in merges])
+            answering.append(sum(yes.values()))
+            for row, merge in enumerate(merges):
+                if answer(after[merge]) is None:
+                    ways.setdefault(after[merge], []).append((row, column))
+            if answer.cache_info().currsize > MAX_STATES:
                 raise ValueError(
-                    f"covering every tie-break for {C} takes more than {MAX_STATES:,} states: "
-                    "lower max_n, or name a tie rule with linkage()"
+                    f"covering every tie-break for blocks of sizes {[*map(len, C)]} takes more "
+                    f"than {MAX_STATES:,} states: lower max_n, or name a tie rule with linkage()"
                 )
-        visited += len(arrivals)
-        answers = {state: question(C, state) for state in arrivals}
-        states = [state for state, answer in answers.items() if answer is None]
-        width = max((len(arrivals[state]) for state in states), default=0)
-        padded = [arrivals[state] + [-1] * (width - len(arrivals[state])) for state in states]
-        answering = [merge for state, yes in answers.items() if yes for merge in arrivals[state]]
-        levels.append(
-            Level(slice(start, len(merges)), np.array(answering, dtype=int), np.array(padded))
-        )
-    return MergeCosts(C.n, merges), levels
+        states = sorted(ways, key=lambda state: len(ways[state]))
+        groups = [list(group) for _, group in groupby(map(ways.__getitem__, states), key=len)]
+        onward = [way for group in groups for row in zip(*group, strict=True) for way in row]
+        shapes = [(len(group[0]), len(group)) for group in groups]
+        levels.append(Level(np.array(table).T, np.array(answering), np.array(onward).T, shapes))
+    return MergeCosts(C.n, list(positions)), levels
+
+
+def _merged(state: State, merge: Merge) -> State:
+    A, B = merge
+    return tuple(sorted([tuple(sorted(A + B)), *(K for K in state if K not in merge)]))
 
 
 def _some_run(
     question: Question, data: Operand, method: str, clustering: Clustering
 ) -> Proposition:
-    data, C = number(data), Partition(sorted(as_partition(clustering)))
-    if not C.is_partition_of(len(data)):
-        raise ValueError(f"{C} is not a partition of {len(data)} points")
-    if (answer := question(C, tuple((i,) for i in range(C.n)))) is not None:
-        MergeCosts(C.n, [])(data, method)  # Wrong data is refused even where it does not matter.
+    between = between_points(data, method)
+    # Partitions with the same sizes of blocks share a lattice, once the points are renumbered.
+    ordered = sorted(clustering_of(clustering, len(between)), key=len)
+    order = np.concatenate(ordered)
+    C = Partition.from_labels(label for label, block in enumerate(ordered) for _ in block)
+    if (answer := question(C, tuple(bottom(C.n)))) is not None:
         return proposition(answer)
     merge_costs, levels = _lattice(question, C)
-    costs, reached, answers = merge_costs(data, method), proposition([True]), []
+    costs = merge_costs(between[order[:, None], order], method)
+    reached, answers = proposition([True]), []
     for level in levels:
-        taken = (
-            reached[:, None] & _cheapest(costs[level.merges].reshape(len(reached), -1))
-        ).ravel()
-        answers.append(taken[level.answering])
-        if len(level.arrivals):
-            reached = concatenate([taken, [False]])[level.arrivals].any(1)
+        options = _Options(costs[level.merges])
+        asked = np.flatnonzero(level.answering)
+        answers.append(reached[asked] & options.least_is_in_first(level.answering[asked], asked))
+        if level.groups:
+            rows, columns = level.onward
+            reached = _arrivals(reached[columns] & options.is_least(rows, columns), level.groups)
     return some(answers)
 
 
-def _cheapest(costs: Number) -> Proposition:
-    """Whether each entry is least in its row. The margin is against the others, not itself."""
-    m = costs.shape[1]
-    if m == 1:
-        return proposition(np.ones(costs.shape, dtype=bool))
-    columns = np.arange(m)
-    rivals, seen = costs[:, columns - 1], 1
-    while shift := min(seen, m - 1 - seen):
-        rivals, seen = minimum([rivals, rivals[:, columns - shift]], 0), seen + shift
-    return costs <= rivals
+def _arrivals(taken: Proposition, groups: list[tuple[int, int]]) -> Proposition:
+    bounds = pairwise(accumulate((ways * states for ways, states in groups), initial=0))
+    parts = (taken[slice(*ends)].reshape(shape) for ends, shape in zip(bounds, groups, strict=True))
+    reached: Proposition = concatenate(part.any(0) for part in parts)
+    return reached
+
+
+class _Options:
+    """Costs of merges × states. A margin is against rivals, so only a true tie looks like one."""
+
+    def __init__(self, costs: Number) -> None:
+        self.costs = costs
+        # Row r is the least of the rows up to r; and row −1 − r, the least of the rows from r on.
+        lesser = costs.arithmetic.lesser
+        runs = [*accumulate(costs.data, lesser), *accumulate(costs.data[::-1], lesser)]
+        self.least = costs.like(np.array(runs))
+
+    def least_is_in_first(self, many: Array, columns: Array) -> Proposition:
+        return self.least[many - 1, columns] <= self.least[-1 - many, columns]
+
+    def is_least(self, rows: Array, columns: Array) -> Proposition:
+        before, after = rows - 1, -2 - rows
+        before, after = (
+            np.where(rows > 0, before, after),
+            np.where(rows < len(self.costs) - 1, after, before),
+        )
+        rivals = self.least[np.array([before, after]), columns].min(0)
+        return self.costs[rows, columns] <= rivals
 
 
 def _crosses(C: Partition, state: State) -> bool | None:
     """Whether a cluster cuts across a block. None can, once each block lies in one cluster."""
-    divided = False
+    divided, labels = False, C.labels.tolist()
     for cluster in state:
-        touched = {C.labels[i] for i in cluster}
+        touched = {labels[i] for i in cluster}
         if len(cluster) < sum(len(C[label]) for label in touched):
             if len(touched) > 1:
                 return True
@@ -112,7 +142,8 @@ def _crosses(C: Partition, state: State) -> bool | None:
 
 
 def _arrives(C: Partition, state: State) -> bool | None:
-    if any(C.labels[i] != C.labels[cluster[0]] for cluster in state for i in cluster):
+    labels = C.labels.tolist()
+    if any(labels[i] != labels[cluster[0]] for cluster in state for i in cluster):
         return False
     return True if len(state) == len(C) or len(C) == 1 else None
 

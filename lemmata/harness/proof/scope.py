@@ -49,7 +49,7 @@ def _covered(claim: Claim, sizes: list[Json]) -> str:
     shapes = sum(size["shapes"] for size in sizes)
     what += f" ({', '.join(methods)}; {shapes:,} shape{'s' * (shapes != 1)})"
     if methods == ["Gram matrix"]:
-        what += ", by formulas that hold in every dimension"
+        what += ", and in every dimension where it is the same formula in inner products"
     return what
 
 

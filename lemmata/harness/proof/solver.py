@@ -37,9 +37,10 @@ class Problem:
             allowed = min(seconds, budget.left, SLICE if self.resumable else 1000)
             seconds = seconds - allowed if self.resumable else 0
             # Work on algebraic numbers escapes Z3's count, so a clock backs it up.
-            clock = allowed if budget.timed and not self.resumable else 1 + 4 * allowed
+            by_clock = budget.timed and not self.resumable
             self.solver.set(
-                rlimit=1 + int(allowed * STEPS_PER_SECOND), timeout=1 + int(1000 * clock)
+                rlimit=0 if by_clock else 1 + int(allowed * STEPS_PER_SECOND),
+                timeout=1 + int(1000 * (allowed if by_clock else 1 + 4 * allowed)),
             )
             before = self._steps()
             answer = str(self.solver.check())

@@ -14,7 +14,7 @@ from lemmata.harness.diagnosis import diagnose
 from lemmata.harness.effort import Budget
 from lemmata.harness.engines import ENGINES
 from lemmata.harness.evaluation import PredicateError
-from lemmata.harness.evidence import Evidence, Json
+from lemmata.harness.evidence import Evidence, Json, judge
 from lemmata.harness.proof.proving import extend
 from lemmata.harness.pursuit import pursue
 from lemmata.harness.search import Search
@@ -24,6 +24,8 @@ EFFORT = 0.6
 """The default search, in seconds' worth of work."""
 PERSISTENCE = 20
 """How much longer it goes on when the claim expects a witness."""
+ROUNDS = (1, 2, 5)
+"""While a pass would be hollow, it is tried again with these multiples of the effort."""
 DIAGNOSIS = 6
 """How much more effort goes into a diagnosis."""
 PROOF_EFFORT = 10
@@ -64,8 +66,11 @@ def investigate(
         searching = budget.left
         if options.prove and budget.timed:
             searching = searching / 2 if claim.expects_witness else min(searching / 2, effort)
-        with budget.share(searching):
-            pursue(search, [options.engine] if options.engine else [], on_witness)
+        for share in ROUNDS[: 1 if budget.timed or claim.expects_witness else None]:
+            with budget.share(share * searching):
+                pursue(search, [options.engine] if options.engine else [], on_witness)
+            if claim.quantifier == "exists" or judge(claim, evidence)[0] != "inconclusive":
+                break
         if options.prove:
             with budget.share(budget.left if budget.timed else PROOF_EFFORT):
                 extend(search, None, options.export, on_witness)

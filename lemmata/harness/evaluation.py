@@ -3,8 +3,10 @@
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import wraps
+from dataclasses import dataclass, replace
+from functools import reduce, wraps
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -16,6 +18,7 @@ from lemmata.harness.arithmetic.exact import EXACT, undecided
 from lemmata.harness.claims import Claim
 from lemmata.harness.effort import METER
 from lemmata.harness.language.functions import every
+from lemmata.harness.language.paths import Path
 from lemmata.harness.language.reading import as_mathematics
 from lemmata.harness.language.run import (
     Indeterminate,
@@ -32,6 +35,10 @@ from lemmata.harness.watch import WATCH, Hung
 
 UNDEFINED = Proposition(EXACT.truth(np.zeros(1)), EXACT)
 UNMET = -1000.0
+REPEATS = 16
+"""How many more calls of outside code, in all, must agree before a witness stands."""
+ROUNDINGS = 24
+"""And how many other roundings of its input, if that was rounded."""
 
 
 class OffTheBatchPath(Exception):
@@ -60,10 +67,22 @@ class Outcome:
     """Rises with each premise met, and then towards a witness."""
     undecided: bool
     left_for_floats: str | None
+    unrepeatable: str | None = None
+    """Names outside code whose answer is down to chance, if the case would else be a witness."""
 
     @property
     def witnesses(self) -> Array:
         return np.asarray(self.met & (self.margin < 0))
+
+    def pick(self, lanes: Array) -> "Outcome":
+        return replace(
+            self,
+            premises={label: met[lanes] for label, met in self.premises.items()},
+            covers={label: margins[lanes] for label, margins in self.covers.items()},
+            met=self.met[lanes],
+            margin=self.margin[lanes],
+            score=self.score[lanes],
+        )
 
 
 @contextmanager
@@ -106,17 +125,20 @@ def conclude(claim: Claim, values: dict[str, Any], run: Run) -> Proposition:
     if (conclusion := proposition(True if result is None else result)).ndim:
         raise TypeError("the predicate returned an array of propositions: use every() or some()")
     if not isinstance(result, Proposition) and run.branches:
-        return _by_last_branches(conclusion, run.branches)
+        return _by_last_branches(conclusion, run)
     return conclusion
 
 
-def _by_last_branches(conclusion: Proposition, branches: list[float]) -> Proposition:
+def _by_last_branches(conclusion: Proposition, run: Run) -> Proposition:
     """A Python bool has no margin: borrow that of the comparisons which led to it."""
-    last = branches[-1]
-    streak = next((i for i, m in enumerate(reversed(branches)) if (m > 0) != (last > 0)), None)
-    closest = min(branches[-streak:] if streak else branches, key=abs)
-    borrowed = Proposition(np.array([closest], dtype=object), EXACT)
-    return borrowed if (closest > 0) == (conclusion.concrete() > 0) else ~borrowed
+    truth, streak = next(groupby(reversed(run.branches), key=itemgetter(0)))
+    margins = [margin for _, margin in streak]
+    if run.path:
+        closest = reduce(np.minimum, map(np.abs, margins))
+        borrowed = Proposition(np.atleast_1d(closest if truth else -closest), BATCH)
+    else:
+        borrowed = Proposition(np.array([min(margins, key=abs)], dtype=object), EXACT)
+    return borrowed if truth == (conclusion.concrete() > 0) else ~borrowed
 
 
 def _watched(evaluate: Callable[..., Outcome]) -> Callable[..., Outcome]:
@@ -136,9 +158,9 @@ def _watched(evaluate: Callable[..., Outcome]) -> Callable[..., Outcome]:
 
 
 @_watched
-def screen(claim: Claim, cases: Cases) -> Outcome:
-    """All lanes at once, in floats."""
-    run = Run(claim.waived)
+def screen(claim: Claim, cases: Cases, path: Path | None = None) -> Outcome:
+    """All lanes at once, in floats. With a `path`, the predicate may branch."""
+    run = Run(claim.waived, path=path)
     METER.work += 40_000
     with running(run) as notes:
         try:
@@ -157,12 +179,32 @@ def decide(claim: Claim, case: Cases, observe: Callable[..., None] | None = None
         with running(run) as notes:
             try:
                 conclusion = conclude(claim, claim.space.values(case, EXACT), run)
-                return _outcome(claim, run, conclusion, 1, bool(notes))
+                outcome = _outcome(claim, run, conclusion, 1, bool(notes))
+                return _questioned(claim, case, run, outcome) if run.calls else outcome
             except (Exception, SystemExit) as error:
                 if not run.gave_arrays:
                     raise _failure(claim, case, error) from None
         # A library could not work on exact numbers. It may on floats, though they confirm nothing.
         run = Run(claim.waived, observe, arrays_as_floats=True)
+
+
+def _questioned(claim: Claim, case: Cases, run: Run, outcome: Outcome) -> Outcome:
+    """Neither a witness nor a step of an exhaustion may rest on chance, or on rounding."""
+    is_witness = bool(outcome.witnesses[0])
+    if not (is_witness or claim.space.finite):
+        return outcome
+    times = max(2, is_witness * REPEATS // len(run.calls))
+    if fickle := next((call for call in run.calls if not call.is_repeatable(times)), None):
+        if not is_witness:
+            return replace(outcome, left_for_floats=f"{fickle.name()}, which is randomised")
+        return replace(outcome, margin=np.zeros(1), undecided=True, unrepeatable=fickle.name())
+    for rounding in range(ROUNDINGS if any(call.rounded for call in run.calls) else 0):
+        with running(again := Run(claim.waived, rounding=rounding + 1)):
+            conclusion = conclude(claim, claim.space.values(case, EXACT), again)
+        other = _outcome(claim, again, conclusion, 1, False)
+        if (other.met[0], other.witnesses[0]) != (outcome.met[0], is_witness):
+            return replace(outcome, margin=np.zeros(1))
+    return outcome
 
 
 def in_domain(claim: Claim, case: Cases) -> bool:

@@ -9,16 +9,20 @@ from lemmata.harness.claims import Claim
 from lemmata.harness.effort import METER, Budget
 from lemmata.harness.evaluation import OffTheBatchPath, Outcome, decide, in_domain, screen
 from lemmata.harness.evidence import EXACT_FLOOR, FLOOR, Evidence, Json, Tally
+from lemmata.harness.language.paths import Path
 from lemmata.harness.repeats import Seen, fingerprints
 from lemmata.harness.space import Cases
 
 MAX_LANES = 8192
 ONE_CASE_LANES = 4
+FOLLOWERS = 128
+"""The lanes of a batch that branches. Up to here, they add little to the time of a run."""
 BATCH_OVERHEAD = 250_000
 LONG_BATCH = 4e6
 
 # The most of all work that may go to exact checks: of routine cases, and of likely witnesses.
 ROUTINE_SHARE = 0.04
+BRANCHING_SHARE = 0.15
 URGENT_SHARE = 0.6
 EARLY_EXACT_WORK = 4e7
 
@@ -50,15 +54,23 @@ class Search:
         self.novelty = dict.fromkeys(self.sizes, 1.0)
         self.costs: dict[int, tuple[float, float]] = {}
         self.started, self.exact_work = METER.work, 0.0
+        self.unrepeatable: str | None = None
+        # No two values of a finite input are near enough to branch alike.
+        self.can_follow = not self.space.finite
 
     @property
     def batched(self) -> bool:
         return bool(self.space.numeric) and not self.evidence.one_case
 
+    @property
+    def following(self) -> bool:
+        """Whether the predicate branches, and is screened one path at a time."""
+        return self.can_follow and bool(self.evidence.one_case)
+
     def lanes(self, n: int, load: float) -> int:
         """How many lanes make a batch's arithmetic cost `load` times its fixed overhead."""
         if not self.batched:
-            return ONE_CASE_LANES if self.space.numeric else 1
+            return FOLLOWERS if self.following else ONE_CASE_LANES if self.space.numeric else 1
         if n not in self.costs:
             return 16
         predicate, per_lane = self.costs[n]
@@ -71,17 +83,34 @@ class Search:
         self.budget.check()
         if self.batched:
             try:
-                return self._attempt_batch(cases)
+                return self._weigh(cases, self._screen(cases))
             except OffTheBatchPath as line:
                 self.evidence.one_case = str(line)
+        if self.following:
+            try:
+                return self._attempt_paths(cases)
+            except OffTheBatchPath:
+                self.can_follow = False
         scores = np.full(cases.lanes, -np.inf)
         for lane in range(min(cases.lanes, 4 * ONE_CASE_LANES)):
             self.budget.check()
             scores[lane] = self.attempt_exactly(cases.exact(lane))
         return scores
 
-    def _attempt_batch(self, cases: Cases) -> Array:
-        outcome = self._screen(cases)
+    def _attempt_paths(self, cases: Cases) -> Array:
+        """Screen the lanes that lie on a few paths. The others score nothing."""
+        scores, waiting = np.full(cases.lanes, -np.inf), self.rng.permutation(cases.lanes)
+        for _ in range(ONE_CASE_LANES):
+            outcome = screen(self.claim, cases.pick(waiting), path := Path(len(waiting)))
+            done = waiting[path.followers]
+            scores[done] = self._weigh(cases.pick(done), outcome.pick(path.followers))
+            if not len(waiting := np.delete(waiting, path.followers)):
+                break
+            self.budget.check()
+        return scores
+
+    def _weigh(self, cases: Cases, outcome: Outcome) -> Array:
+        """Decide the screened cases that are worth it, count the rest, and score them all."""
         fresh = self.seen.fresh(fingerprints(cases))
         self._note_novelty(cases.n, float(np.count_nonzero(fresh)) / len(fresh))
         alarms = outcome.witnesses
@@ -115,7 +144,8 @@ class Search:
         Floats cannot see a violation that hides in a tie, a cancellation or a branch not taken.
         """
         work = METER.work - self.started
-        routine = self.exact_work < ROUTINE_SHARE * work + min(work / 6, EARLY_EXACT_WORK)
+        share = ROUTINE_SHARE if self.batched else BRANCHING_SHARE
+        routine = self.exact_work < share * work + min(work / 6, EARLY_EXACT_WORK)
         urgent = self.exact_work < URGENT_SHARE * work
         chosen: list[int] = []
 
@@ -163,6 +193,10 @@ class Search:
         evidence.left_for_floats = evidence.left_for_floats or outcome.left_for_floats
         unsettled = outcome.undecided and outcome.margin[0] == 0
         seems_to_fail = outcome.witnesses[0] or (unsettled and floats and floats.witnesses[lane])
+        # Code that has once been caught at random may repeat itself by luck.
+        self.unrepeatable = self.unrepeatable or outcome.unrepeatable
+        if self.unrepeatable and (seems_to_fail or outcome.unrepeatable):
+            seems_to_fail = unsettled = True
         if seems_to_fail and not in_domain(self.claim, case):
             return -np.inf
         if seems_to_fail or (outcome.met[0] and outcome.margin[0] == 0):
@@ -186,7 +220,10 @@ class Search:
     def _suspect(self, case: Cases, outcome: Outcome) -> None:
         if self.evidence.suspect is None or case.n < self.evidence.suspect["n"]:
             reason = (
-                f"seems to fail, but the predicate leaves for floats at {outcome.left_for_floats}"
+                f"seems to fail, but {self.unrepeatable} is randomised, so no witness would "
+                "replay: fix its seed"
+                if self.unrepeatable
+                else f"seems to fail, but the predicate leaves for floats at {outcome.left_for_floats}"
                 if outcome.left_for_floats
                 else "seems to fail, but a comparison is too close to decide exactly"
             )

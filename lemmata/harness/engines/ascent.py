@@ -5,7 +5,7 @@ import numpy as np
 from lemmata.harness.arithmetic.base import TIE, Array
 from lemmata.harness.effort import METER
 from lemmata.harness.evaluation import UNMET
-from lemmata.harness.search import Search
+from lemmata.harness.search import ONE_CASE_LANES, Search
 from lemmata.harness.space import Cases
 
 CONVERGED = 1e-8
@@ -30,7 +30,11 @@ class Ascent:
         lanes = search.lanes(cases.n, load * rng.choice([0.3, 1, 1]))
         self.heat = rng.choice([0, 0, 0.03, 0.2])
         self.culled = round(lanes * rng.choice([0.1, 0.3, 0.5, 0.5]))
-        self.patience = (8 + 2 * (cases.width + cases.n) / lanes) * 2 ** (rng.geometric(0.6) - 1)
+        self.parents, scored = self.culled, lanes
+        if search.following:
+            # Few lanes are scored at each step, so the best of them must spread at once.
+            self.culled, self.parents, scored = lanes - 1, ONE_CASE_LANES, 2 * ONE_CASE_LANES
+        self.patience = (8 + 2 * (cases.width + cases.n) / scored) * 2 ** (rng.geometric(0.6) - 1)
         self.shuns_ties = rng.random() < 0.75
         scores = self._judged(scores)
         kept = np.resize(np.argsort(-scores, kind="stable"), lanes)
@@ -75,7 +79,7 @@ class Ascent:
         source = np.arange(lanes) + lanes * accepted
         order = np.argsort(self.scores)
         worst = order[: self.culled]
-        best = order[lanes - 1 - (rng.random(self.culled) ** 2 * self.culled).astype(int)]
+        best = order[lanes - 1 - (rng.random(self.culled) ** 2 * self.parents).astype(int)]
         source[worst], self.scores[worst] = source[best], self.scores[best]
         entries = {
             name: np.concatenate([rows, new.entries[name]], axis=1).take(source, axis=1)

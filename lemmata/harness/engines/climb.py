@@ -18,6 +18,8 @@ HEAD_START = 1e6
 """The work that each size gets before the next larger one starts."""
 LOOK_AROUND = 8
 """An ascent looks at the neighbouring sizes' leads once in this many steps."""
+CREDIT = 4
+"""How far past its share of the effort a size may go to take up the nearest miss."""
 
 
 def climb(search: Search) -> None:
@@ -29,20 +31,26 @@ def climb(search: Search) -> None:
     charged = {n: rank * HEAD_START for rank, n in enumerate(sizes)}
     while True:
         n = min(charged, key=charged.__getitem__)
+        # The nearest miss of all is carried to the sizes beside it at once.
+        best = max(sizes, key=climbers[n].lead)
+        beside = (k for k in (best + 1, best - 1) if charged.get(k, np.inf) < CREDIT * charged[n])
+        eager = next((k for k in beside if climbers[k].outdone_by(best)), None)
+        climber = climbers[eager or n]
         work = METER.work - search.exact_work * search.batched
-        next(climbers[n].turns)
+        climber.borrow(best) if eager else climber.take_turn()
         work = METER.work - search.exact_work * search.batched - work
-        charged[n] += max(work, 1e5) / climbers[n].prospects()
+        charged[climber.n] += max(work, 1e5) / climber.prospects()
 
 
 class Climber:
-    """Endless restarts at one size. `turns` yields after each batch."""
+    """Endless restarts at one size, a batch at each turn."""
 
     def __init__(self, search: Search, n: int) -> None:
         self.search, self.n = search, n
-        self.restarts = self.fruitless = 0
+        self.restarts = self.fruitless = self.steps = 0
         self.borrowed: dict[int, float] = {}
-        self.turns = self._turns()
+        self.record = -np.inf
+        self.turns = self._turns(None)
 
     def lead(self, n: int) -> float:
         return self.search.leads[n][0] if n in self.search.leads else -np.inf
@@ -54,40 +62,43 @@ class Climber:
         closeness = 1 + 0.3 * len(search.sizes) / (1 + rank)
         return closeness * (0.02 + search.novelty[self.n] ** 2) / (1 + self.fruitless)
 
-    def _turns(self) -> Iterator[None]:
+    def outdone_by(self, source: int) -> bool:
+        """Whether that size's lead is as good as ours, and has improved since it was tried here."""
+        lead = self.lead(source)
+        return improves(lead, self.borrowed.get(source, -np.inf)) and lead > 1.2 * self.lead(self.n)
+
+    def borrow(self, source: int) -> None:
+        self.borrowed[source] = self.lead(source)
+        if (start := self._from_lead(source)) and start[1].max() > self.record:
+            self.turns, self.record = self._turns(start), start[1].max()
+
+    def take_turn(self) -> None:
+        self.steps += 1
+        sources = filter(self.outdone_by, (self.n - 1, self.n + 1))
+        if self.steps % LOOK_AROUND == 1 and (source := next(sources, None)):
+            self.borrow(source)
+        else:
+            next(self.turns)
+
+    def _turns(self, start: Scored | None) -> Iterator[None]:
         search, owed = self.search, 0.0
         while True:
-            before, start = self.lead(self.n), None
-            if search.rng.random() < 0.4:
-                start = yield from self._from_lead(self.n + int(search.rng.choice([-1, -1, 0, 1])))
+            before = self.lead(self.n)
+            if start is None and search.rng.random() < 0.4:
+                start = self._from_lead(self.n + int(search.rng.choice([-1, -1, 0, 1])))
             if start is None:
-                start = yield from self._survey(owed)
-                owed = 0
+                start, owed = (yield from self._survey(owed)), 0
             # Populations grow with each restart: first quick answers, then thorough ones.
-            load = min(0.4 * 1.5 ** min(self.restarts, 9), 8)
-            ascent, steps = Ascent(search, *start, load), 0
+            ascent = Ascent(search, *start, load=min(0.4 * 1.5 ** min(self.restarts, 9), 8))
             while not ascent.stale:
-                if steps % LOOK_AROUND == 0 and (source := self._better_neighbour()):
-                    start = yield from self._from_lead(source)
-                    if start and start[1].max() > ascent.record:
-                        ascent = Ascent(search, *start, load)
-                work, steps = METER.work, steps + 1
+                work = METER.work
                 ascent.step()
                 owed += (METER.work - work) * (0.5 if search.space.discrete else 0.25)
+                self.record = ascent.record
                 yield
             self.restarts += 1
             self.fruitless = 0 if improves(self.lead(self.n), before) else self.fruitless + 1
-
-    def _better_neighbour(self) -> int | None:
-        """A neighbouring size whose lead has improved since it was last tried here."""
-        for source in (self.n - 1, self.n + 1):
-            lead = self.lead(source)
-            if improves(lead, self.borrowed.get(source, -np.inf)) and lead > 1.2 * self.lead(
-                self.n
-            ):
-                self.borrowed[source] = lead
-                return source
-        return None
+            start, self.record = None, self.lead(self.n)
 
     def _survey(self, work: float) -> Generator[None, None, Scored]:
         """Sample shapes and families for this much work, and return a promising batch."""
@@ -107,7 +118,7 @@ class Climber:
             yield
         return best[1:]
 
-    def _from_lead(self, source: int) -> Generator[None, None, Scored | None]:
+    def _from_lead(self, source: int) -> Scored | None:
         """The nearest miss at that size, with each of several points copied or dropped."""
         search, n = self.search, self.n
         if source not in search.leads:
@@ -126,5 +137,4 @@ class Climber:
             scores = search.attempt(cases := Cases.joined(group))
             if best is None or scores.max() > best[1].max():
                 best = cases, scores
-            yield
         return best

@@ -17,6 +17,8 @@ GROWTH = 1.5
 """How much less of the effort each size gets than the one before."""
 LARGEST_GRID = 1 << 40
 EXHAUSTIBLE = 1 << 10
+GLIMPSE = 0.005
+"""Seconds too few to tell how fast the cases grow."""
 
 
 def enumeration_share(search: Search) -> float:
@@ -44,8 +46,20 @@ def enumerate_small(search: Search) -> None:
     with search.budget.share(search.budget.left / (2 if search.space.finite else 1)):
         for _ in merge(*ranked):
             pass
-    for n in search.sizes if search.space.finite else ():
-        exhaust(search, n)
+    if search.space.finite:
+        _exhaust_in_turn(search)
+
+
+def _exhaust_in_turn(search: Search) -> None:
+    """Stop before a size that the growth so far puts out of reach."""
+    budget, last = search.budget, np.inf
+    for n in search.sizes:
+        start = budget.used
+        if n not in search.evidence.exhausted:
+            exhaust(search, n)
+        before, last = last, max(budget.used - start, GLIMPSE)
+        if last * last / before > 2 * budget.left:
+            return
 
 
 def _ranked(walk: Iterator[None], price: float) -> Iterator[float]:

@@ -35,7 +35,9 @@ def assume(p: Operand, label: str | None = None) -> None:
         hypothesis.assume(bool(premise))
     elif (label := label or f"premise {len(run.premises) + 1}") not in run.waived:
         run.premises.append((label, premise))
-        if premise.arithmetic.holds_nowhere(premise.data):
+        if premise.arithmetic.holds_nowhere(premise.data) or (
+            run.path and not run.path.require(premise.data)
+        ):
             raise Unmet
 
 
@@ -256,8 +258,10 @@ def remembered(function: Function) -> Function:
                 return function(numbers, *plain)
         if numbers.memo is None:
             numbers.memo = {}
-        if (result := numbers.memo.get((function, plain))) is None:
-            result = numbers.memo[function, plain] = function(numbers, *plain)
+        # Partitions that differ in the order of their blocks are equal, but plain tuples are not.
+        key = (function, *[tuple(x) if isinstance(x, tuple) else x for x in plain])
+        if (result := numbers.memo.get(key)) is None:
+            result = numbers.memo[key] = function(numbers, *plain)
         # The caller may assign into its result.
         return result.copy() if isinstance(result, Value) and result.ndim else result
 

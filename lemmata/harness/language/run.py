@@ -13,6 +13,7 @@ from typing import Any
 
 from lemmata.harness.arithmetic.base import Arithmetic
 from lemmata.harness.arithmetic.exact import EXACT
+from lemmata.harness.language import paths
 
 LIBRARIES = (
     *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
@@ -41,9 +42,16 @@ class Run:
     """The arithmetic of numbers that do not come from the inputs."""
     premises: list[tuple[str, Any]] = field(default_factory=list)
     covers: list[tuple[str, Any]] = field(default_factory=list)
-    branches: list[float] = field(default_factory=list)
+    branches: list[tuple[bool, Any]] = field(default_factory=list)
+    """Each truth that Python acted on, and its margin."""
+    path: paths.Path | None = None
+    """Set if a batch may branch."""
     gave_arrays: bool = False
     left_for_floats: str | None = None
+    calls: list[Any] = field(default_factory=list)
+    """Each `Call` of code that works in floats."""
+    rounding: int = 0
+    """Unless 0, the seed of another way to round what such code is given."""
 
 
 current: ContextVar[Run | None] = ContextVar("current", default=None)

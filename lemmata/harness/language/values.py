@@ -17,6 +17,7 @@ from lemmata.harness.arithmetic.base import Arithmetic, Array, Relation
 from lemmata.harness.arithmetic.exact import EXACT
 from lemmata.harness.arithmetic.reals import UNDEFINED, ZERO, Real, ball
 from lemmata.harness.effort import METER
+from lemmata.harness.language.paths import Path
 from lemmata.harness.language.run import Indeterminate, current, leave_for_floats
 
 Operand: TypeAlias = Any
@@ -87,6 +88,11 @@ class Value:
     def concrete(self) -> Array:
         return self.arithmetic.concrete(self.data)[..., 0]
 
+    @property
+    def path(self) -> Path | None:
+        """What chooses one case, if this is a batch that may branch."""
+        return None if self.arithmetic is EXACT or not (run := current.get()) else run.path
+
     def __len__(self) -> int:
         if self.data.ndim == 1:
             raise TypeError("a single number has no length")
@@ -116,9 +122,10 @@ class Value:
         arithmetic = index.arithmetic
         options = np.moveaxis(self.data_in(arithmetic), axis, 0)
         positions = np.arange(len(options))
-        matches = ((index == positions) | (index == positions - len(options))).data
+        matches = (index == positions) | (index == positions - len(options))
+        arithmetic.require(matches.any().data)
         picked = options[0]
-        for match, option in zip(matches[1:], options[1:], strict=True):
+        for match, option in zip(matches.data[1:], options[1:], strict=True):
             picked = arithmetic.select(match, option, picked)
         return type(self)(picked, arithmetic)[*before, *after]
 
@@ -272,7 +279,7 @@ class Number(Value):
         if power < 2:
             return 1 / self**-power if power < 0 else self if power else self * 0 + 1
         root = self if power < 4 else self ** (int(power) // 2)
-        square = self.like(root.data * root.data)
+        square = self.like(self.arithmetic.square(root.data))
         return square * self if int(power) % 2 else square
 
     def __floordiv__(self, other: Operand) -> Number:
@@ -399,7 +406,7 @@ class Number(Value):
         return ~self.__eq__(other)
 
     def __bool__(self) -> bool:
-        entry = self.concrete().item() if self.size == 1 else None
+        entry = self.concrete().item() if self.size == 1 and not self.path else None
         return bool(entry) if isinstance(entry, fmpq) else bool(self != 0)
 
     def __hash__(self) -> int:
@@ -410,6 +417,8 @@ class Number(Value):
         )
 
     def __floor__(self) -> int:
+        if self.path:
+            return int(self.path.follow(np.floor(self.data)).item())
         x = self.concrete().item()
         if isinstance(x, fmpq):
             return int(x.floor())
@@ -431,6 +440,8 @@ class Number(Value):
         return nearest - nearest % 2 if 2 * (nearest - self) == 1 else nearest
 
     def __index__(self) -> int:
+        if self.path and not self.ndim:
+            return math.floor(self)
         x = self.concrete()[()]
         if not (isinstance(x, fmpq) and x.q == 1):
             raise TypeError(f"an index must be an integer, not {x}")
@@ -457,7 +468,8 @@ class Number(Value):
         return format(float(self.concrete().item()), spec) if spec else repr(self)
 
     def __repr__(self) -> str:
-        exact = self.arithmetic is EXACT
+        # A predicate may act on the text, so there it must be the text of one case.
+        exact = self.arithmetic is EXACT or current.get()
         return str(self.concrete().tolist()) if exact else f"<numbers of shape {self.shape}>"
 
 
@@ -517,7 +529,8 @@ class Proposition(Value):
         return number(self).mean(axis)
 
     def plain(self) -> Array:
-        margins = self.concrete().astype(float)
+        path = self.path
+        margins = path.follow(np.sign(self.data)) if path else self.concrete().astype(float)
         if not margins.all():
             raise Indeterminate if current.get() else ValueError("this comparison is undefined")
         return np.asarray(margins > 0)
@@ -525,10 +538,11 @@ class Proposition(Value):
     def __bool__(self) -> bool:
         if self.data.ndim > 1 and self.size != 1:
             raise ValueError("an array of propositions is not one truth: use every() or some()")
-        margin = self.concrete().item()
-        if margin and (run := current.get()):
-            run.branches.append(margin)
-        return bool(margin > 0 if margin else self.plain())
+        path = self.path
+        sign = (path.follow(np.sign(self.data)) if path else self.concrete()).item()
+        if sign and (run := current.get()):
+            run.branches.append((sign > 0, self.data.ravel() if path else sign))
+        return bool(sign > 0 if sign else self.plain())
 
     def __hash__(self) -> int:
         return hash(bool(self))
@@ -537,7 +551,7 @@ class Proposition(Value):
         return int(bool(self))
 
     def __repr__(self) -> str:
-        if self.arithmetic is not EXACT:
+        if self.arithmetic is not EXACT and not current.get():
             return f"<propositions of shape {self.shape}>"
         words = np.array(["undefined", "True", "False"])
         return str(words[np.sign(self.concrete().astype(float)).astype(int)])

@@ -124,6 +124,7 @@ def memory(minutes: float = 20, jobs: int = 2) -> None:
                 )
                 samples, tenths = [], tenths + 1
     taken = time.monotonic() - started
+    print(f"{sum(os.times()[2:4]):.0f} CPU-seconds")
     print(f"exit {sweep.returncode} after {taken:.1f} s: {taken / seconds - 1:+.2%} of the budget")
 
 

@@ -10,8 +10,10 @@ from lemmata.cli.terminal import summarise
 from lemmata.harness.evidence import Json
 
 
-def finish(report: Json, out: Path) -> NoReturn:
+def finish(report: Json, out: Path, note: str | None = None) -> NoReturn:
     summarise(report, out)
+    if note:
+        typer.echo(note, err=True)
     records = report["claims"]
     if not report["complete"]:
         raise typer.Exit(opt.INTERRUPTED)

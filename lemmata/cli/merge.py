@@ -26,6 +26,5 @@ def merge(
         report = merging.merge(folders, folder)
         publish(report, out)
         folder.mark_told(report)
-    if missing := [id for id in folder.journal.claims if id not in folder.memories]:
-        typer.echo(f"Is a shard missing? Nothing is known of {', '.join(missing)}.", err=True)
+    opt.complain(report["problems"])
     finish(report, out)

@@ -10,6 +10,13 @@ import typer
 DEFAULT_OUT = Path("lemmata-report")
 SURPRISE, WRONG_INPUT, INTERRUPTED = 1, 2, 130
 
+
+def positive(value: float | None) -> float | None:
+    if value is not None and not 0 < value < float("inf"):
+        raise typer.BadParameter("it must be a positive number")
+    return value
+
+
 Targets = Annotated[
     list[str] | None,
     typer.Argument(help="Ids, globs of ids, FILE.py or FILE.py::NAME. None: the whole catalogue."),
@@ -21,7 +28,8 @@ Seed = Annotated[int, typer.Option(min=0, help="The same seed gives the same sea
 Jobs = Annotated[int | None, typer.Option(min=1, help="Worker processes. Default: one a core.")]
 Engine = Annotated[str | None, typer.Option(help="Run only this engine.")]
 Seconds = Annotated[
-    float | None, typer.Option(min=0.001, help="Seconds for each claim, ending early at a witness.")
+    float | None,
+    typer.Option(callback=positive, help="Seconds for each claim, ending early at a witness."),
 ]
 Diagnose = Annotated[
     bool, typer.Option("--diagnose", help="Drop each premise in turn, and rate each inequality.")

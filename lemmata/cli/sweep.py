@@ -1,6 +1,5 @@
 """`lemmata sweep`."""
 
-import math
 import re
 import time
 from contextlib import closing
@@ -12,7 +11,9 @@ from lemmata.cli import options as opt
 
 
 def sweep(
-    hours: Annotated[float, typer.Option(help="How long to run. Fractions are allowed.")],
+    hours: Annotated[
+        float, typer.Option(callback=opt.positive, help="How long to run. Fractions are allowed.")
+    ],
     targets: opt.Targets = None,
     out: opt.Out = opt.DEFAULT_OUT,
     jobs: opt.Jobs = None,
@@ -28,8 +29,6 @@ def sweep(
 ) -> None:
     """Search for hours, adding to what earlier sweeps into the same folder have learnt."""
     start = time.monotonic()
-    if not 0 < hours < math.inf:
-        raise typer.BadParameter("it must be a positive number", param_hint="--hours")
     share = re.fullmatch(r"([0-9]+)/([0-9]+)", shard)
     if not share or not 1 <= int(share[1]) <= int(share[2]):
         raise typer.BadParameter("write I/N, with I from 1 to N", param_hint="--shard")
@@ -63,6 +62,4 @@ def sweep(
         publish(report, out)
         if report["complete"]:
             folder.mark_told(report)
-    if note:
-        typer.echo(note, err=True)
-    finish(report, out)
+    finish(report, out, note)

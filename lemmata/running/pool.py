@@ -25,6 +25,8 @@ GIGABYTE = 1 << 30
 FROM_OUTSIDE = (-9, -15)
 """The exit codes of a process that an operator or a system short of memory has stopped."""
 IDLE_SECONDS = 60
+RETIRING = 0.3 * GIGABYTE
+"""A worker that holds this much between two jobs is replaced."""
 
 
 class Job(Protocol):
@@ -130,7 +132,8 @@ class Worker:
     def is_fit(self) -> bool:
         """Caches grow, and the next predicate must not be blamed for them."""
         with suppress(psutil.Error):
-            return bool(self.process.is_alive() and self.gauge.memory_info().rss < self.memory / 4)
+            most = min(self.memory / 4, RETIRING)
+            return bool(self.process.is_alive() and self.gauge.memory_info().rss < most)
         return False
 
     def start(self, job: Job) -> None:

@@ -114,7 +114,7 @@ def _resolve(target: str) -> list[Address]:
         prefix = target.partition(".")[0]
         ids = list(topic(prefix) if prefix in topics() else catalogue())
         return [Address(None, id) for id in _matching(target, ids)]
-    if not (file := Path(name).absolute()).is_file():
+    if not (file := Path(name).parent.resolve() / Path(name).name).is_file():
         raise BadTarget(f"there is no file {name}")
     ids = list(claims_in(file))
     return [

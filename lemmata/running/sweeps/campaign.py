@@ -39,12 +39,13 @@ class Campaign:
     stored: list[Json]
     run: str
     opened: bool = False
+    is_opening: bool = False
     spent: dict[type[Unit], float] = field(default_factory=lambda: defaultdict(float))
     """Seconds in this sweep, counted as each unit starts."""
     needed: dict[type[Unit], float] = field(default_factory=lambda: defaultdict(float))
     """The least seconds for the next unit of each kind."""
     barred: set[type[Unit]] = field(default_factory=set)
-    """The kinds that have failed in this sweep, and proving while a proof is under way."""
+    """The kinds that can get no further in this sweep, and proving while a proof is under way."""
     ceiling: int = MAX_N
     old_error: Json | None = None
 
@@ -57,11 +58,13 @@ class Campaign:
         """Lower goes first. Every claim is opened before any gets more, the least swept first."""
         if not self.opened:
             return False, sum(part.seconds for part in self.memory.counts)
-        unsettled = self.claim.expects_witness or self.claim.expect == "open"
-        weight = 0.25 if self.memory.findings.witness else 3 if unsettled else 1
+        memory = self.memory
+        lacks_cases = not (memory.passed or set(memory.sizes) <= memory.findings.settled)
+        unsettled = lacks_cases or self.claim.expects_witness or self.claim.expect == "open"
+        weight = 0.25 if memory.findings.witness else 3 if unsettled else 1
         # A claim with only diagnosis left must not take as much as one that may still fail.
         charged = sum(self.spent.values()) + 3 * self.spent[Diagnosing]
-        return True, charged / (weight * (1 + 3 * self.memory.promise))
+        return True, charged / (weight * (1 + 3 * memory.promise))
 
     def next_unit(self, rng: Generator, seconds: float, left: float) -> Unit | None:
         if not (plans := [plan for plan in self._plans(rng) if plan[0] not in self.barred]):
@@ -69,6 +72,7 @@ class Campaign:
         kind, fields = min(plans, key=lambda plan: self.spent[plan[0]] / SHARES[plan[0]])
         seconds = min(max(seconds, self.needed[kind]), STRETCHED_UNIT, left)
         self.opened = True
+        self.is_opening |= kind is Opening
         self.spent[kind] += seconds
         if kind is Proving:
             self.barred.add(Proving)
@@ -93,7 +97,8 @@ class Campaign:
         if not self.opened:
             yield Opening, self._opening(sizes)
             return
-        if found.error or not memory.sizes:
+        # An opening may exhaust a finite claim, and a unit beside it would count the same cases.
+        if found.error or not memory.sizes or (self.is_opening and claim.space.finite):
             return
         # Old leads are often cases of equality, which would draw every search to one place.
         leads = memory.leads if rng.random() < 0.5 else {}
@@ -104,7 +109,10 @@ class Campaign:
         wider = [n for n in range(claim.max_n + 1, top + 1) if n not in done]
         if wider and claim.space.sized and claim.widened(top) is not claim:
             chosen = {wider[-1], *rng.permutation(wider)[:2].tolist()}
-            yield Widening, {"sizes": sorted(chosen), "leads": leads}
+            fields: dict[str, Any] = {"sizes": sorted(chosen), "leads": leads}
+            # A size with few inputs must be exhausted, or it would be taken for a slow one.
+            is_new = claim.space.finite and wider[-1] > reach
+            yield Widening, fields | ({"skipped": ("replay",)} if is_new else {})
         unproved = [n for n in claim.widened(reach).sizes if n < below and n not in found.settled]
         if unproved:
             yield Proving, {"top": unproved[-1], "earlier": found.proof}
@@ -123,13 +131,14 @@ class Campaign:
     def take_back(self, unit: Unit) -> None:
         """The unit was never finished, through no fault of its own."""
         if isinstance(unit, Opening):
-            self.opened = False
+            self.opened = self.is_opening = False
         if isinstance(unit, Proving):
             self.barred.remove(Proving)
 
     def absorb(self, unit: Unit, evidence: Evidence, leads: dict[int, Lead]) -> None:
         memory, error = self.memory, evidence.error
         if isinstance(unit, Opening):
+            self.is_opening = False
             self._forget_what_did_not_recur(unit, evidence)
         if error and not unit.blames(self.claim, error):
             self._give_up(unit, error)
@@ -138,6 +147,8 @@ class Campaign:
             self._note_reach(unit, evidence)
         elif isinstance(unit, Proving) and evidence.proof:
             self._note_proof(unit, evidence.proof)
+        elif isinstance(unit, Diagnosing) and evidence.seconds < unit.seconds / 2:
+            self.barred.add(Diagnosing)  # It ran out of questions before it ran out of time.
         if isinstance(unit, Searching) and (known := leads.keys() & memory.leads.keys()):
             closer = any(_is_closer(leads[n].score, memory.leads[n].score) for n in known)
             memory.promise = 0.7 * memory.promise + 0.3 * closer
@@ -162,6 +173,8 @@ class Campaign:
         enough = evidence.counted().evaluated[top] >= PRACTICAL or top in evidence.exhausted
         if enough or not self.claim.space.has_size(top):
             self.memory.reach = max(self.memory.reach, top)
+        elif unit.seconds < SLOW_CALL:
+            self.needed[Widening] = 2 * unit.seconds
         else:
             self.ceiling = min(self.ceiling, top - 1)
 

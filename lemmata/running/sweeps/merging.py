@@ -35,7 +35,9 @@ def merge(sources: Sequence[Path], into: Folder) -> Json:
     journal.claims = _current_claims(journals)
     runs = sorted((run for j in journals for run in j.history), key=lambda r: (r.seconds, r.news))
     journal.history = sorted({r.id: r for r in runs}.values(), key=lambda r: (r.started, r.id))
-    report = into.report([id for id in journal.claims if id in into.memories], [])
+    missing = ", ".join(id for id in journal.claims if id not in into.memories)
+    problems = [f"Is a shard missing? Nothing is known of {missing}."] if missing else []
+    report = into.report([id for id in journal.claims if id in into.memories], problems)
     if journal.history == history and not report["since_last_sweep"]:
         report["since_last_sweep"] = journal.news
     return report

@@ -25,8 +25,6 @@ from lemmata.running.sweeps.memory import Lead
 from lemmata.running.targets import Address, BadTarget
 
 Listener: TypeAlias = Callable[[Json], None]
-REPEATING = ("replay", "enumerate")
-"""The engines that try the same cases whatever the seed."""
 
 
 @cache
@@ -106,6 +104,8 @@ class Opening(Unit):
 class Searching(Unit):
     sizes: list[int]
     leads: dict[int, Lead]
+    skipped: tuple[str, ...] = ("replay", "enumerate")
+    """These engines try the same cases whatever the seed."""
 
     def work(self, claim: Claim, result: Result, on_witness: Listener) -> None:
         if not (search := self.search(claim, self.sizes, result)).sizes:
@@ -113,7 +113,7 @@ class Searching(Unit):
         for n, lead in self.leads.items():
             with suppress(ValueError):
                 search.leads[n] = lead.score, search.space.from_json(n, lead.inputs).floats()
-        pursue(search, [name for name in ENGINES if name not in REPEATING], on_witness)
+        pursue(search, [name for name in ENGINES if name not in self.skipped], on_witness)
         result.leads = _leads_of(search)
 
 

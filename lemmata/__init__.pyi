@@ -41,6 +41,8 @@ from .definitions.graph_measures import matching_number as matching_number
 from .definitions.graph_measures import modularity as modularity
 from .definitions.graph_measures import sweep_conductance as sweep_conductance
 from .definitions.graph_measures import sweep_cuts as sweep_cuts
+from .definitions.implementations import cluster as cluster
+from .definitions.implementations import measure as measure
 from .definitions.indicators import block_projection as block_projection
 from .definitions.indicators import indicator as indicator
 from .definitions.indicators import normalized_indicator as normalized_indicator

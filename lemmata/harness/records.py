@@ -37,13 +37,13 @@ def declaration(claim: Claim) -> Json:
             name: {"kind": getattr(kind, "kind", "strategy"), "declared": repr(kind)}
             for name, kind in claim.inputs.items()
         },
-        "file": _shown_path(Path(claim.filename)),
+        "file": shown_path(Path(claim.filename)),
         "line": claim.line,
         "code": code,
     }
 
 
-def _shown_path(file: Path) -> str | None:
+def shown_path(file: Path) -> str | None:
     """None for the catalogue. A report is shared, so it holds no more of a path than it needs."""
     file = file.resolve()
     if file.is_relative_to(Path(__file__).resolve().parents[1]):

@@ -4,7 +4,7 @@ import os
 
 import typer
 
-from lemmata.cli import audit, check, lookup, merge, prove, replay, report, sweep
+from lemmata.cli import audit, axioms, check, lookup, merge, prove, replay, report, sweep
 
 app = typer.Typer(
     help="Check claims about clustering. Exit 0: no surprise. 1: a surprise. 2: wrong usage or input.",
@@ -21,6 +21,7 @@ app.command("list")(lookup.list_claims)
 app.command()(lookup.show)
 app.command()(replay.replay)
 app.command()(report.report)
+app.command()(axioms.axioms)
 app.command()(audit.audit)
 
 

@@ -14,6 +14,10 @@ def finish(report: Json, out: Path, note: str | None = None) -> NoReturn:
     summarise(report, out)
     if note:
         typer.echo(note, err=True)
+    leave(report)
+
+
+def leave(report: Json) -> NoReturn:
     records = report["claims"]
     if not report["complete"]:
         raise typer.Exit(opt.INTERRUPTED)

@@ -22,14 +22,14 @@ import typer
 
 app = typer.Typer(help=__doc__, add_completion=False, rich_markup_mode=None)
 
-# Eigenvalues keep proofs from settling it, and with one size every unit searches the same space.
+# It has one size, no proof and no diagnosis, so that every unit does the same kind of work.
 ENDLESS = """
 from lemmata import *
 
-@claim(min_n=6, max_n=6)
-@forall(W=graphs())
-def endless(W):
-    return eigenvalues(normalized_laplacian(W))[-1] <= 2
+@claim(expect="false", min_n=8, max_n=8)
+@exists(X=points(dim=2), C=partitions(k=3))
+def endless(X, C):
+    return log(1 + sse(X, C)) < -1
 """
 # Each round adds one, so that every kill can fall on a witness that is being found or shrunk.
 FALSE = """
@@ -43,9 +43,8 @@ LOGGING = """
 from lemmata.harness import pursuit
 
 def logged(search, *rest, keep=pursuit.keep_witness):
-    if not search.claim.waived and search.claim.id != "claims.endless":
-        with open("confirmed.log", "a") as log:
-            print(search.claim.id, file=log)
+    with open("confirmed.log", "a") as file:
+        print(search.claim.id, file=file)
     keep(search, *rest)
 
 pursuit.keep_witness = logged
@@ -79,28 +78,29 @@ def kills(rounds: int = 20, jobs: int = 2, seed: int = 0) -> None:
     """Kill a one-hour sweep again and again: in turn its main process, and all its processes."""
     folder, rng, source = Path(mkdtemp()), random.Random(seed), ENDLESS + LOGGING
     out, losses, lost_witnesses, held = folder / "lemmata-report", [], [], set()
+    kept = 0.0
     (log := folder / "confirmed.log").touch()
     for turn in range(1, rounds + 1):
         (folder / "claims.py").write_text(source := source + FALSE.format(turn))
         started, sweep = time.time(), start(folder, 3600, "claims.py", f"--jobs={jobs}")
-        time.sleep(rng.uniform(1, 15))
+        time.sleep(rng.uniform(1, 25))
         assert sweep.poll() is None, "the sweep did not resume"
         killed = time.time()
         (os.kill if turn % 2 else os.killpg)(sweep.pid, signal.SIGKILL)
         sweep.wait()
 
         files = {file: json.loads(file.read_text()) for file in out.rglob("*.json")}
-        saved = max([started, *(file.stat().st_mtime for file in files)])
-        losses.append(killed - saved)
+        counts = [part for file in out.glob("*/claims/*.json") for part in stored(file)["counts"]]
+        earlier, kept = kept, sum(part["seconds"] for part in counts)
+        # Starting up counts as lost too.
+        losses.append(killed - started - (kept - earlier) / jobs)
         before, held = held, {c["claim"] for f, c in files.items() if f.parent.name == "witnesses"}
         confirmed = {line.split()[0] for line in log.read_text().splitlines()}
         lost_witnesses += (before | confirmed) - held
-        print(f"kill {turn} at {killed - started:.1f} s: {losses[-1]:.1f} s since the last save")
+        print(f"kill {turn} at {killed - started:.1f} s: {losses[-1]:.1f} s of it not stored")
     code = start(folder, 30, "claims.py", f"--jobs={jobs}").wait()
     print(f"every file parsed; {len(held)} witnesses held; lost: {lost_witnesses or 'none'}")
-    print(
-        f"since the last save: median {statistics.median(losses):.1f} s, most {max(losses):.1f} s"
-    )
+    print(f"work lost: median {statistics.median(losses):.1f} s, most {max(losses):.1f} s")
     print(f"a last sweep of the folder exits with {code}")
 
 

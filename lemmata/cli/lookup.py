@@ -1,5 +1,6 @@
 """`lemmata list` and `lemmata show`."""
 
+import gc
 from typing import Annotated
 
 import typer
@@ -9,9 +10,12 @@ from lemmata.cli import options as opt
 
 def list_claims(targets: opt.Targets = None) -> None:
     """List claims: id, expected truth and statement."""
+    # Its time is all imports, and a sixth of that would go to looking for garbage among them.
+    gc.disable()
     from lemmata.running.targets import resolve
 
     addresses, problems = resolve(targets or [])
+    gc.freeze()
     width = max((len(address.id) for address in addresses), default=0)
     for claim in (address.claim() for address in addresses):
         summary = " ".join(claim.statement.partition("\n\n")[0].split())

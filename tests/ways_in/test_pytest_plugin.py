@@ -28,7 +28,7 @@ def test_xdist_gives_one_report_with_the_results_of_the_command(user, false_clai
     user.writes("strategies.py", "clouds = points()")
     claims = (claim.replace("points()", "clouds") for claim in (false_claim, true_claim))
     user.writes("theorems.py", "from strategies import clouds", *claims)
-    code, output = user.runs(f"{REPORTING} -n 2 --lemmata-seed 3 theorems.py")
+    code, output = user.runs(f"{REPORTING} -n 2 --lemmata-seed 3 --lemmata-fresh theorems.py")
     assert (code, "2 passed" in output) == (0, True)
     assert len(list(user.out.glob("witnesses/*"))) == 1
     assert (user.out / "index.html").exists()

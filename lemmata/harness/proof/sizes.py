@@ -21,7 +21,13 @@ from lemmata.harness.space import Cases, Shape
 
 INSTANCE_SECONDS = 0.2
 INSTANCE_TRIES = 20
-NOT_BEGUN = {"method": "", "shapes": 0, "obligations": 0, "dimensions": [], "status": "vacuous"}
+NOT_BEGUN: Json = {
+    "method": "",
+    "shapes": 0,
+    "obligations": 0,
+    "dimensions": [],
+    "status": "vacuous",
+}
 
 
 class SizeProof:

@@ -93,8 +93,8 @@ def locked(out: Path) -> Iterator[Folder]:
             f"another sweep or merge is using {out}: wait for it, or choose another --out"
         ) from None
     with lock:
-        for written in ("sweep/.*", "sweep/claims/.*", "witnesses/.*", ".results"):
-            for leftover in out.glob(f"{written}.json.*.partial"):
+        for written in (".", "claims/**", "sweep/**", "witnesses"):
+            for leftover in out.glob(f"{written}/.*.[0-9]*.partial"):
                 leftover.unlink(missing_ok=True)
         yield Folder(out)
 

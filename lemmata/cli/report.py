@@ -33,7 +33,7 @@ def report(
             raise Unreadable(f"there is no {file}: run `lemmata check` first, or name the results")
         content = read_json(file)
         try:
-            files = pages(content)
+            files = pages(content, folder)
         except (LookupError, TypeError, ValueError, AttributeError, UndefinedError) as error:
             raise Unreadable(f"{file} is damaged, or holds no results: {error!r}") from None
         if not copy.exists():

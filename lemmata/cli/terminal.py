@@ -12,6 +12,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from lemmata.reports.text import describe
+from lemmata.reports.values import printable
 
 FEW = 3
 
@@ -36,7 +37,7 @@ def progress(label: str, total: float) -> Iterator[Callable[[float], None]]:
 def _tell_news(news: list[dict[str, Any]], console: Console) -> None:
     console.print(f"Since the last sweep:{'' if news else ' nothing new.'}", style="bold")
     for item in news:
-        console.print(f"  {item['claim']}: {item['text']}", soft_wrap=True)
+        console.print(printable(f"  {item['claim']}: {item['text']}"), soft_wrap=True)
     console.print()
 
 
@@ -47,10 +48,12 @@ def summarise(results: dict[str, Any], out: Path) -> None:
     if "since_last_sweep" in results:
         _tell_news(results["since_last_sweep"], console)
     numbers = (Column(name, justify="right") for name in ("cases", "exact", "seconds"))
+    proofs = any(record["proved_up_to"] for record in records)
     table = Table(
         Column("claim", overflow="fold"),
         "expect",
         Column("verdict", no_wrap=True),
+        *[Column("proved", no_wrap=True)] * proofs,
         *numbers,
         box=None,
     )
@@ -59,22 +62,23 @@ def summarise(results: dict[str, Any], out: Path) -> None:
             f" at n = {record['witness']['n']}" if record["witness"] else ""
         )
         table.add_row(
-            Text(record["id"]),
+            Text(printable(record["id"])),
             Text(str(record["expect"])),
             Text(f"{verdict} !", "bold red") if record["surprise"] else Text(verdict, "green"),
+            *[f"n ≤ {n}" if (n := record["proved_up_to"]) else ""] * proofs,
             f"{record['cases']:,}",
             f"{record['exact']:,}",
             f"{record['seconds']:.2f}",
         )
     console.print(table)
     for record in records:
-        if record["surprise"] or (record["witness"] and len(records) <= FEW):
+        has_more = record["witness"] or record["proof"]
+        if record["surprise"] or record["diagnosis"] or (has_more and len(records) <= FEW):
             console.print(f"\n{describe(record)}", soft_wrap=True)
     for record in records:
         if record["one_case"] and not record["error"]:
-            console.print(
-                f"\n{record['id']} ran one case at a time: {record['one_case']}", soft_wrap=True
-            )
+            note = printable(f"{record['id']} ran one case at a time: {record['one_case']}")
+            console.print(f"\n{note}", soft_wrap=True)
     verdicts = ", ".join(
         f"{n} {verdict}" for verdict, n in Counter(r["verdict"] for r in records).items()
     )

@@ -14,6 +14,11 @@ from pathlib import Path, PurePath
 PLAIN_ID = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)\.)[a-z0-9_]{1,40}\.[a-z0-9_]{1,80}")
 
 
+class CannotWrite(OSError):
+    def __str__(self) -> str:
+        return f"cannot write {self.filename}: {self.strerror}"
+
+
 def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:12]
 
@@ -54,7 +59,7 @@ def write_files(folder: Path, files: Mapping[str, str]) -> None:
                 path.rename(next(backup for backup in backups if not os.path.lexists(backup)))
             partial.replace(path)
         except OSError as error:
-            raise OSError(f"cannot write {path}: {error.strerror}") from None
+            raise CannotWrite(error.errno, error.strerror, str(path)) from None
         finally:
             if partial.exists():
                 partial.unlink()

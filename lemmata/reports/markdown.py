@@ -58,14 +58,13 @@ def _lines(results: Json) -> Iterator[str]:
         yield f"### {escaped(text)}\n"
         rows = [[wording.text_and_place(r)[1], r["id"], r["repair"] or ""] for r in wrong]
         yield from _table(["where", "false as printed", "repaired"], rows)
-    axioms, algorithms = axiom_table(records)
-    if axioms:
+    if (axioms := axiom_table(records)).rows:
         yield "## Algorithms and axioms\n"
         rows = [
-            [algorithm, *("; ".join(map(_cell, cells.get(axiom, []))) for axiom in axioms)]
-            for algorithm, cells in algorithms.items()
+            [name, *("; ".join(map(_cell, cells.get(column, []))) for column in axioms.columns)]
+            for name, cells in axioms.rows.items()
         ]
-        yield from _table(["algorithm", *axioms], rows)
+        yield from _table([axioms.corner, *axioms.columns], rows)
     if records:
         yield "## Claims\n"
         rows = [[r["id"], str(r["expect"]), _verdict(r), wording.evidence(r)] for r in records]
@@ -74,5 +73,5 @@ def _lines(results: Json) -> Iterator[str]:
 
 
 def _cell(record: Json) -> str:
-    note = record["cell"]["note"]
+    note = wording.cell_note(record)
     return f"{wording.MARKS[record['verdict']]} {wording.cell(record)}" + f" ({note})" * bool(note)

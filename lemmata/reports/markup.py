@@ -1,7 +1,9 @@
 """A user's text as HTML: formulas typeset, code coloured, and everything else escaped."""
 
+import ast
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 from typing import Literal
 
@@ -52,6 +54,30 @@ def prose(text: str) -> Markup:
 def value(described: Json) -> Markup:
     latex = as_latex(described)
     return (latex and mathml(rf"\displaystyle {latex}")) or escape(as_text(described))
+
+
+def breakable(id: str) -> Markup:
+    return Markup("<wbr>").join(re.split(r"(?<=[._])", id))
+
+
+def unbroken(text: str) -> str:
+    return text.replace("n = ", "n\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")
+
+
+def predicate(code: str) -> str:
+    """Without its docstring and its `@claim(...)`, which the page has shown already."""
+    lines = dict(enumerate(code.split("\n"), 1))
+    with suppress(SyntaxError, ValueError, IndexError):
+        if isinstance(function := ast.parse(code).body[0], ast.FunctionDef):
+            shown: list[ast.expr | ast.stmt] = [
+                node for node in function.decorator_list if ast.unparse(node).startswith("claim(")
+            ]
+            if ast.get_docstring(function) and function.body[0].lineno > function.lineno:
+                shown.append(function.body[0])
+            for node in shown:
+                for line in range(node.lineno, (node.end_lineno or 0) + 1):
+                    del lines[line]
+    return "\n".join(lines.values())
 
 
 def python(code: str) -> Markup:

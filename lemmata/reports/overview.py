@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from lemmata.reports import wording
 from lemmata.reports.values import Json
+
+MAX_COLUMNS = 6
 
 
 def errata(records: Sequence[Json]) -> dict[str, list[Json]]:
@@ -21,16 +24,22 @@ def _place(record: Json) -> str:
     return re.sub(r"\d+", lambda digits: digits[0].zfill(6), record["source"] or "")
 
 
-def axiom_table(records: Sequence[Json]) -> tuple[list[str], dict[str, dict[str, list[Json]]]]:
-    """The axioms; and for each algorithm, the claims under each axiom."""
+class Table(NamedTuple):
+    corner: str
+    columns: list[str]
+    rows: dict[str, dict[str, list[Json]]]
+    """The claims in each cell."""
+
+
+def axiom_table(records: Sequence[Json]) -> Table:
+    """A row for each algorithm, unless there are too many axioms to fit across a page."""
     placed = [record for record in records if record["cell"]]
-    rows: dict[str, dict[str, list[Json]]] = {}
+    names = {
+        key: [*dict.fromkeys(r["cell"][key] for r in placed)] for key in ("algorithm", "axiom")
+    }
+    is_wide = len(names["axiom"]) > max(MAX_COLUMNS, len(names["algorithm"]))
+    down, across = reversed(names) if is_wide else names
+    rows: dict[str, dict[str, list[Json]]] = {name: {} for name in names[down]}
     for record in placed:
-        cell = record["cell"]
-        rows.setdefault(cell["algorithm"], {}).setdefault(cell["axiom"], []).append(record)
-    return list(dict.fromkeys(record["cell"]["axiom"] for record in placed)), rows
-
-
-def notes(records: Sequence[Json]) -> list[str]:
-    """The table's footnotes."""
-    return list(dict.fromkeys(filter(None, (r["cell"]["note"] for r in records if r["cell"]))))
+        rows[record["cell"][down]].setdefault(record["cell"][across], []).append(record)
+    return Table(down, names[across], rows)

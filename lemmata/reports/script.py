@@ -24,8 +24,11 @@ def script(record: Json, witness: Json) -> str | None:
         needs += ["eigenvalues"] * ("eigenvector" in needs)
     else:
         needs = ["fractions", "checks", *["rational sqrt"] * bool(program["functions"])]
-    needs += ["same_branch"] * any(line.startswith("same_branch(") for line in program["lines"])
-    helpers = [code.strip() for name, code in HELPERS.items() if name in needs]
+    checks = [*_discrete_domain(record, witness, program["variables"])]
+    checks += map(printable, program["lines"])
+    code = "\n".join(line for line in checks if not line.startswith("#"))
+    needs += [name for name in ("is_partition", "refines", "same_branch") if f"{name}(" in code]
+    helpers = [helper.strip() for name, helper in HELPERS.items() if name in needs]
     found = "a counterexample" if record["quantifier"] == "forall" else "an example"
     return "\n".join(
         [
@@ -36,10 +39,10 @@ def script(record: Json, witness: Json) -> str | None:
             *_inputs(record, witness, program["variables"]),
             "",
             "# The inputs are of the declared kinds.",
-            *_discrete_domain(record, witness, program["variables"]),
-            *map(printable, program["lines"]),
+            "\n".join(checks).rstrip(),
             "",
-            f"print({f'Confirmed: these inputs are {found}.'!r})\n",
+            f"print({f'Confirmed: these inputs are {found}.'!r})",
+            *(f"print({f'Taken as given: {taken}.'!r})" for taken in program.get("taken", [])),
         ]
     )
 
@@ -53,6 +56,8 @@ def _heading(record: Json, program: Json) -> Iterator[str]:
     tools = "Python and SymPy" if program["irrational"] else "Python's standard library"
     yield f"# An exact check of one {wording.witness_noun(record)}. It needs only {tools},"
     yield "# works everything out from the inputs below, and exits with 0 only if it confirms them."
+    yield "# The claim's own code is quoted in comments, each followed by the arithmetic that it"
+    yield "# comes to for this size and these clusterings."
     yield "#"
     yield from _comment(f"Claim {record['id']}: {wording.summary(record)}".removesuffix(": "))
     if record["source"]:
@@ -91,17 +96,32 @@ def _inputs(record: Json, witness: Json, variables: dict[str, str]) -> Iterator[
 
 def _discrete_domain(record: Json, witness: Json, variables: dict[str, str]) -> Iterator[str]:
     for name, declaration in record["inputs"].items():
-        if declaration["kind"] in PARTITIONS:
-            C, given = variables[name], arguments(declaration["declared"])
-            facts = [f"all({C}) and sorted(sum({C}, [])) == list(range({int(witness['n'])}))"]
-            if "splits" in given:
-                parent = variables[given["of"]]
-                facts.append(f"all(any({{*a}} <= {{*b}} for b in {parent}) for a in {C})")
-                facts.append(_within(f"len({C}) - len({parent})", given["splits"]))
-            elif given.get("k") is not None:
-                facts.append(_within(f"len({C})", given["k"]))
-            failure = repr(f"{name} is not one of {declaration['declared']}")
-            yield "require(\n    " + "\n    and ".join(facts) + f",\n    {failure},\n)"
+        C, n, given = variables[name], int(witness["n"]), arguments(declaration["declared"])
+        facts, other = [f"is_partition({C}, {n})"], variables.get(given.get("of", ""))
+        if declaration["kind"] == "chains":
+            facts = [
+                f"all(is_partition(P, {n}) for P in {C})",
+                f"all(len(Q) > len(P) and refines(Q, P) for P, Q in zip({C}, {C}[1:]))",
+                _within(f"len({C})", given["length"]),
+            ]
+        elif declaration["kind"] not in PARTITIONS:
+            continue
+        elif "splits" in given:
+            facts += [
+                f"refines({C}, {other})",
+                _within(f"len({C}) - len({other})", given["splits"]),
+            ]
+        elif other:
+            facts += [f"len({C}) == len({other})", f"not refines({C}, {other})"]
+        elif given.get("k") is not None:
+            facts.append(_within(f"len({C})", given["k"]))
+        fact, failure = " and ".join(facts), repr(f"{name} is not one of {declaration['declared']}")
+        is_short = len(fact + failure) < 86
+        yield (
+            f"require({fact}, {failure})"
+            if is_short
+            else f"require(\n    {fact},\n    {failure},\n)"
+        )
 
 
 def _within(quantity: str, span: Any) -> str:

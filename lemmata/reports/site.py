@@ -33,6 +33,8 @@ def templates() -> Environment:
     environment.globals |= {module.__name__.rpartition(".")[2]: module for module in modules}
     environment.filters |= {
         "prose": markup.prose,
+        "breakable": markup.breakable,
+        "unbroken": markup.unbroken,
         "thousands": "{:,}".format,
         "strength": wording.strength,
         "text": lambda record: wording.text_and_place(record)[0],
@@ -86,8 +88,14 @@ def _render(template: str, **context: Any) -> str:
     return templates().get_template(f"{template}.html.j2").render(context)
 
 
-def pages(results: Json) -> dict[str, str]:
-    """Every file of the report, by its path."""
+def _as_typed(folder: Path) -> str:
+    """For the commands on a page, which are run from where the report was made."""
+    folder = folder.relative_to(Path.cwd()) if folder.is_relative_to(Path.cwd()) else folder
+    return "./" * str(folder).startswith("-") + folder.as_posix()
+
+
+def pages(results: Json, folder: Path) -> dict[str, str]:
+    """Every file of the report, by its path within the folder."""
     stems = _stems(results["claims"])
     records = [
         r | {"page": f"{stem}.html"} for r, stem in zip(results["claims"], stems, strict=True)
@@ -106,6 +114,7 @@ def pages(results: Json) -> dict[str, str]:
         files[f"{CLAIMS}/{record['page']}"] = _render(
             "claim",
             results=results,
+            folder=_as_typed(folder),
             record=record,
             exhibits=exhibits,
             by_id=by_id,
@@ -119,8 +128,7 @@ def pages(results: Json) -> dict[str, str]:
         records=records,
         by_id=by_id,
         errata=overview.errata(records),
-        axiom_table=overview.axiom_table(records),
-        notes=overview.notes(records),
+        axioms=overview.axiom_table(records),
         maps=list(dependencies.maps(records, links)),
     )
     return files | {
@@ -131,7 +139,7 @@ def pages(results: Json) -> dict[str, str]:
 
 
 def write_pages(results: Json, folder: Path) -> None:
-    save(pages(results), folder)
+    save(pages(results, folder), folder)
 
 
 def save(files: dict[str, str], folder: Path) -> None:

@@ -12,19 +12,49 @@ from lemmata.reports.values import (
     Json,
     as_latex,
     as_text,
+    decisions,
     input_values,
+    is_rational,
     leaves,
     levels,
     plain_value,
     printable,
 )
 
-SYMBOLS = dict(
-    pair.split(":")
-    for pair in r"""≤:\le ≥:\ge ≠:\ne ≈:\approx −:- ·:\cdot ×:\times →:\to ∈:\in ⊆:\subseteq ∞:\infty
-    ∧:\wedge ∨:\vee ∑:\sum √:\surd ²:{}^2 ³:{}^3 ₀:{}_0 ₁:{}_1 ₂:{}_2 ′:{}' …:\ldots ±:\pm
-    <:< >:> |:| ~:\sim \:\backslash λ:\lambda Λ:\Lambda ο:o""".split()  # noqa: SIM905
-)
+SYMBOLS = {
+    "≤": r"\le",
+    "≥": r"\ge",
+    "≠": r"\ne",
+    "≈": r"\approx",
+    "<": "<",
+    ">": ">",
+    "~": r"\sim",
+    "−": "-",
+    "·": r"\cdot",
+    "×": r"\times",
+    "±": r"\pm",
+    "∑": r"\sum",
+    "√": r"\surd",
+    "∈": r"\in",
+    "⊆": r"\subseteq",
+    "∧": r"\wedge",
+    "∨": r"\vee",
+    "∅": r"\emptyset",
+    "→": r"\to",
+    "∞": r"\infty",
+    "…": r"\ldots",
+    "|": "|",
+    "‖": r"\|",
+    "\\": r"\backslash",
+    "²": "{}^2",
+    "³": "{}^3",
+    "₀": "{}_0",
+    "₁": "{}_1",
+    "₂": "{}_2",
+    "′": "{}'",
+    "λ": r"\lambda",
+    "Λ": r"\Lambda",
+}
 ESCAPES = {c: "\\" + c for c in "#$%&_{}"} | {"^": r"\^{}", '"': "''", "`": r"\`{}", "[": "{[}"}
 
 
@@ -94,13 +124,15 @@ def _paragraphs(record: Json, witness: Json) -> Iterator[str]:
         elif level.get("steps"):
             yield "In exact arithmetic,"
         yield from _items([_equation(step["text"], step) for step in level.get("steps", [])])
-        if comparison := level.get("comparison"):
-            sentence = f"{_code(comparison['text'])} is {wording.truth(comparison['holds'])}"
-            sentence += f" at {tex(turn)}" if (turn := wording.turn(comparison)) else ""
-            if relation := comparison.get("relation"):
-                left, right = _value(comparison["left"]), _value(comparison["right"])
-                sentence += f", as {left} ${SYMBOLS.get(relation, '=')}$ {right}"
-            yield f"{sentence}."
+    for i, comparison in enumerate(decisions(witness)):
+        code = _code(comparison["text"])
+        sentence = f"That turns on {code}, which" if i else f"Then {code}"
+        sentence += f" is {wording.truth(comparison['holds'])}"
+        sentence += f" at {tex(turn)}" if (turn := wording.turn(comparison)) else ""
+        if relation := comparison.get("relation"):
+            left, right = _value(comparison["left"]), _value(comparison["right"])
+            sentence += f", as {left} ${SYMBOLS.get(relation, '=')}$ {right}"
+        yield f"{sentence}."
     yield f"So the claim is {wording.truth(record['quantifier'] == 'exists')}."
 
 
@@ -115,8 +147,8 @@ def numpy_code(record: Json, witness: Json) -> str:
     for name, described in input_values(witness, record).items():
         if not name.isidentifier():
             continue
-        if described["type"] != "number":
-            lines.append(f"{name} = {plain_value(witness['inputs'][name])}")
+        if described["type"] != "number" or not all(map(is_rational, leaves(described["value"]))):
+            lines.append(f"{name} = {printable(plain_value(witness['inputs'][name]))}")
         elif not isinstance(value := described["value"], list):
             lines.append(f"{name} = {_quotients(value)}")
         else:

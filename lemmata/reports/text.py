@@ -41,8 +41,8 @@ def describe(record: Json) -> str:
 
 
 def _coverage(record: Json) -> Iterator[str]:
-    if scope := wording.proof_scope(record):
-        yield scope
+    if scope := (record["proof"] or {}).get("scope") or wording.proof_scope(record):
+        yield wording.sentence(scope)
     for premise in record["premises"]:
         yield f"{premise['cases']:,} cases met the premise: {premise['label']}"
     for kind in record["covers"]:

@@ -14,6 +14,7 @@ LONGEST_EXACT = 48
 """A number that takes more characters than this is shown by its decimals first."""
 RATIONAL = re.compile(r"-?\d{1,2000}(/[1-9]\d{0,2000})?", re.ASCII)
 ROOTS = re.compile(r"sqrt\(\d{1,99}\)(\*sqrt\(\d{1,99}\))+")
+SCALED_ROOT = re.compile(r"(?<![\d/])(\d+)/(\d+)\*(sqrt\(\d+\))(?![*/])")
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\ud800-\udfff\ufffe\uffff]")
 
 
@@ -50,10 +51,15 @@ def input_values(case: Json, record: Json) -> dict[str, Json]:
             values[name] = {"type": "sequence", "value": items}
         elif kind != "strategy" and leaves(value) and all(map(is_rational, leaves(value))):
             values[name] = {"type": "number", "value": value}
-        elif isinstance(value, dict) and {*value} in ({"number"}, {"fraction"}):
+        elif (
+            isinstance(value, dict)
+            and {*value} in ({"number"}, {"fraction"})
+            and leaves([*value.values()])
+        ):
             values[name] = {"type": "number", "value": next(iter(value.values()))}
         else:
-            values[name] = {"type": "text", "value": value}
+            text = plain_value(value) if kind == "strategy" else value
+            values[name] = {"type": "text", "value": text}
         values[name]["kind"] = kind
     return values
 
@@ -73,8 +79,27 @@ def decisions(case: Json) -> list[Json]:
     return list(found.values())[::-1]
 
 
+def meanings(case: Json) -> dict[str, str]:
+    return {
+        name: text for level in levels(case) for name, text in level.get("meanings", {}).items()
+    }
+
+
 def plain_value(stored: Any) -> str:
     """A choice, or the value of a plain strategy, as Python."""
+    match stored:
+        case list():
+            return f"[{', '.join(map(plain_value, stored))}]"
+        case {"number": content} | {"fraction": content} | {"array": content}:
+            return _nested(content)
+        case {"dict": items}:
+            return "{" + ", ".join(f"{plain_value(k)}: {plain_value(v)}" for k, v in items) + "}"
+        case {"tuple": items}:
+            return f"({', '.join(map(plain_value, items))}{',' * (len(items) == 1)})"
+        case {"set": items} | {"frozenset": items}:
+            return f"{next(iter(stored))}({plain_value(items)})"
+        case {"repr": text}:
+            return str(text)
     return repr(stored)
 
 
@@ -112,13 +137,14 @@ def as_text(described: Json) -> str:
         case "sequence":
             return f"[{', '.join(map(as_text, value))}]"
     decimal = decimal_beside(described)
-    text = _one_root(_nested(value)) if described["type"] == "number" else _nested(value)
+    text = tidied(_nested(value)) if described["type"] == "number" else _nested(value)
     return text + (f" ({decimal.removeprefix('= ')})" if decimal else "")
 
 
-def _one_root(text: str) -> str:
-    """sqrt(2)*sqrt(3) as sqrt(6)."""
-    return ROOTS.sub(lambda m: f"sqrt({prod(map(int, re.findall('[0-9]+', m[0])))})", text)
+def tidied(text: str) -> str:
+    """1/4*sqrt(2)*sqrt(3) as sqrt(6)/4."""
+    text = ROOTS.sub(lambda m: f"sqrt({prod(map(int, re.findall('[0-9]+', m[0])))})", text)
+    return SCALED_ROOT.sub(lambda m: f"{m[1] + '*' if m[1] != '1' else ''}{m[3]}/{m[2]}", text)
 
 
 def block_text(block: list[int]) -> str:
@@ -173,7 +199,7 @@ def is_abridged(described: Json) -> bool:
 def number_latex(text: str, decimal: str | None = None) -> str:
     if named := {"inf": r"\infty", "-inf": r"-\infty", "undefined": r"\text{undefined}"}.get(text):
         return named
-    if len(text := _one_root(text)) <= LONGEST_EXACT:
+    if len(text := tidied(text)) <= LONGEST_EXACT:
         with suppress(SyntaxError, ValueError):
             return _formula(ast.parse(text, mode="eval").body)
     if (x := approximately(text, decimal)) is None:
@@ -191,6 +217,8 @@ def _formula(node: ast.expr) -> str:
             return "-" + _factor(x)
         case ast.BinOp(ast.UnaryOp(ast.USub(), a), ast.Div(), b):
             return rf"-\frac{{{_formula(a)}}}{{{_formula(b)}}}"
+        case ast.BinOp(ast.BinOp(ast.UnaryOp(ast.USub(), a), ast.Mult(), b), ast.Div(), c):
+            return "-" + _formula(ast.BinOp(ast.BinOp(a, ast.Mult(), b), ast.Div(), c))
         case ast.BinOp(a, ast.Div(), b):
             return rf"\frac{{{_formula(a)}}}{{{_formula(b)}}}"
         case ast.BinOp(a, ast.Mult(), b):

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from lemmata.reports.values import Json, as_text
+from lemmata.reports.values import Json, arguments, as_text
 
 MEANINGS = {
     "refuted": "It has a counterexample, confirmed in exact arithmetic.",
@@ -16,7 +16,7 @@ MEANINGS = {
     "inconclusive": "Too few cases met its premises, or the search for an example found none.",
     "error": "Its predicate raised, hung or crashed.",
 }
-MARKS = dict(zip(MEANINGS, "✗∃✓?…!", strict=True))
+MARKS = dict(zip(MEANINGS, "✗∃✓?○!", strict=True))
 """Colour is never the only sign of a verdict."""
 STANDINGS = {
     "text": "stated by the text",
@@ -29,6 +29,30 @@ STANDINGS = {
 }
 
 
+UNSIZED = ("choices", "strategy", "reals")
+ROLES = {
+    "points": "points, one a row",
+    "graphs": "edge weights",
+    "distances": "distances",
+    "enhancements": "{of}, no larger within clusters and no smaller between them",
+    "weights": "weights",
+    "partitions": "a clustering",
+    "ordered_partitions": "a clustering, in this order",
+    "refinements": "a refinement of {of}",
+    "ordered_refinements": "a refinement of {of}, in this order",
+    "rivals": "as many clusters as {of}",
+    "chains": "each refines the one before",
+}
+
+
+def role(name: str, record: Json) -> str:
+    """What an input is, in a few words."""
+    declaration = record["inputs"].get(name, {"kind": None, "declared": ""})
+    return ROLES.get(declaration["kind"], "").format(
+        of=arguments(declaration["declared"]).get("of")
+    )
+
+
 def truth(holds: bool) -> str:
     return "true" if holds else "false"
 
@@ -38,7 +62,9 @@ def counted(number: int, noun: str) -> str:
 
 
 def sentence(text: str) -> str:
-    return f"{text[:1].upper() if text.partition(' ')[0].islower() else text[:1]}{text[1:].rstrip('.')}."
+    """With a full stop, and a capital unless it starts with a name or a symbol."""
+    start = text[:1].upper() if re.match("[a-z]{2,}[ :]", text) else text[:1]
+    return f"{start}{text[1:].rstrip('.')}."
 
 
 def key(keys: Iterable[str]) -> str:
@@ -75,10 +101,19 @@ def witness_noun(record: Json) -> str:
     return "counterexample" if record["quantifier"] == "forall" else "example"
 
 
-def size_of_witness(witness: Json) -> str:
+def is_sized(record: Json) -> bool:
+    return any(kind["kind"] not in UNSIZED for kind in record["inputs"].values())
+
+
+def _size_of_witness(record: Json) -> str:
+    if not is_sized(record):
+        return ""
+    witness = record["witness"]
     if not witness.get("shrunk", True):
-        return f"n = {witness['n']}, not yet shrunk"
-    return f"n = {witness['n']}, the smallest{'' if witness.get('smallest') else ' found'}"
+        return f" at n = {witness['n']}, not yet shrunk"
+    return (
+        f" at n = {witness['n']}, the smallest {'possible' if witness.get('smallest') else 'found'}"
+    )
 
 
 def proof_scope(record: Json) -> str | None:
@@ -93,13 +128,15 @@ def proof_scope(record: Json) -> str | None:
 
 def evidence(record: Json) -> str:
     """How strong the verdict is, in a line."""
-    if witness := record["witness"]:
-        return f"exact {witness_noun(record)} at {size_of_witness(witness)}"
+    if record["witness"]:
+        return f"exact {witness_noun(record)}{_size_of_witness(record)}"
     if record["verdict"] != "survived":
         return str(record["reason"])
     sizes = [size["n"] for size in record["sizes"] if size["cases"]]
-    searched = f"{counted(record['cases'], 'case')} ({record['exact']:,} exact)"
-    searched += f" up to n = {max(sizes)}" if sizes else ""
+    searched = f"held in {counted(record['cases'], 'case')}"
+    searched += f" up to n = {max(sizes)}" if sizes and is_sized(record) else ""
+    exact = "all" if record["exact"] == record["cases"] else f"{record['exact']:,}"
+    searched += f", {exact} decided exactly"
     return "; ".join(filter(None, [proof_scope(record), searched]))
 
 
@@ -135,10 +172,12 @@ def necessity(premise: Json) -> str:
 def tightness(inequality: Json) -> str:
     facts = []
     if equalities := inequality["equalities"]:
-        facts.append(f"equality at n = {', '.join(str(case['n']) for case in equalities)}")
+        facts.append(f"equality holds at n = {', '.join(str(case['n']) for case in equalities)}")
     if ratios := [size for size in inequality["sizes"] if size["ratio"] is not None]:
         best = max(ratios, key=lambda size: size["ratio"])
-        facts.append(f"closest ratio short of equality {ratio(best['ratio'])}, at n = {best['n']}")
+        facts.append(
+            f"the closest ratio short of equality is {ratio(best['ratio'])}, at n = {best['n']}"
+        )
     if inequality["creeping"]:
         facts.append("it keeps getting closer as n grows, so it may fail at a larger size")
     return "; ".join(facts) or "no case came close"
@@ -155,7 +194,11 @@ def command(name: str, record: Json, *more: Any) -> str:
     target = record["id"]
     if file := record["file"]:
         target = f"{'./' * file.startswith('-')}{file}::{target.rpartition('.')[2]}"
-    return shlex.join(["lemmata", name, target, *map(str, more)])
+    return shell("lemmata", name, target, *more)
+
+
+def shell(*words: Any) -> str:
+    return shlex.join(map(str, words))
 
 
 def turn(comparison: Json) -> str:
@@ -185,6 +228,11 @@ def cell(record: Json) -> str:
     if n := record["proved_up_to"]:
         return f"proved to n = {n}"
     return f"held in {counted(record['cases'], 'case')}"
+
+
+def cell_note(record: Json) -> str:
+    is_broken = record["cell"]["promised"] and record["verdict"] == "refuted"
+    return "; ".join(filter(None, [record["cell"]["note"], "a broken promise" * is_broken]))
 
 
 def warnings(results: Json) -> list[str]:

@@ -1,4 +1,4 @@
-"""The worked check of one exact case: each premise, each named quantity, the deciding comparison."""
+"""The worked check of one case: each premise, each named quantity, the deciding comparison."""
 
 from typing import Any
 
@@ -10,6 +10,7 @@ from lemmata.harness.explanation.calls import explains, look_into, meanings
 from lemmata.harness.explanation.describing import describe
 from lemmata.harness.explanation.events import Event, Events, worked
 from lemmata.harness.explanation.source import assumed
+from lemmata.harness.language.outside import steps_outside
 from lemmata.harness.language.run import Run
 from lemmata.harness.space import Cases
 
@@ -40,6 +41,7 @@ def explain(claim: Claim, case: Cases) -> Json:
         "inputs": claim.space.to_json(case),
         "premises": list(premises.values()),
         **check,
+        "steps": steps_outside(run) + check["steps"],
         "within": within,
         "meanings": meanings(claim.predicate, events),
     }
@@ -64,6 +66,8 @@ def recheck(claim: Claim, witness: Json) -> Json:
         raise NotAWitness(f"it does not meet the premise: {list(outcome.premises)[-1]}")
     if outcome.left_for_floats:
         raise NotAWitness(f"the predicate leaves for floats at {outcome.left_for_floats}")
+    if outcome.unrepeatable:
+        raise NotAWitness(f"{outcome.unrepeatable} is randomised")
     if not outcome.witnesses[0]:
         truth = "undefined" if not outcome.margin[0] else str(claim.quantifier == "forall").lower()
         raise NotAWitness(f"the conclusion is {truth} on it")

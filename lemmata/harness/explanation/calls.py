@@ -24,7 +24,7 @@ REASONS: dict[Callable[..., Any], Reasons] = {}
 
 
 def explains(*definitions: Callable[..., Any]) -> Callable[[Reasons], Reasons]:
-    """Given a definition's arguments, the function names the values that show why it comes out so."""
+    """From a definition's arguments, the function names the values that show why it holds."""
 
     def register(reasons: Reasons) -> Reasons:
         REASONS.update(dict.fromkeys(definitions, reasons))

@@ -4,6 +4,7 @@ import ast
 import sys
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -158,8 +159,12 @@ def _steps(
 
 def _quantities(events: list[Event]) -> Iterator[Event]:
     """The events, with tuples unpacked, and without a call whose result is named at once."""
+    named = [x for event in events if event.kind == "name" for x in _unpacked(event)]
+    arrays = {id(event.value) for event in named if isinstance(event.value, Number | Fraction)}
     for event, following in zip(events, [*events[1:], None], strict=False):
         if following and following.kind == "name" and following.value is event.value:
+            continue
+        if event.kind == "call" and id(event.value) in arrays:
             continue
         if event.kind == "side" and event.text.isidentifier():
             continue

@@ -18,23 +18,28 @@ from lemmata.harness.arithmetic.base import NeedsOneCase
 from lemmata.harness.claims import Claim
 from lemmata.harness.evidence import Json
 from lemmata.harness.space import Cases
+from lemmata.harness.standalone.plain import as_plain_python
 from lemmata.harness.standalone.printing import AND, Printer, wrapped
 from lemmata.harness.standalone.pruning import Check, prune
 from lemmata.harness.standalone.terms import Term, Untraceable
-from lemmata.harness.standalone.tracing import Trace, trace
+from lemmata.harness.standalone.tracing import Settled, Trace, trace
 
 SHORT = 70
 """Up to this many lines, a program keeps every branch, and so decides any input of its shape."""
 MAX_LINES = 5000
+SETTLED = (
+    "# ... which is {}, given the fixed inputs and the branches above: it compares no numbers."
+)
 
 
 def program(claim: Claim, case: Cases) -> Json:
     """The statements and what they need; or, under "missing", why there are none."""
     try:
         traced = trace(claim, case)
-        best = _written(claim, traced, follow=False)
+        plain = _plain_checks(claim, case, traced)
+        best = _written(claim, traced, plain, follow=False)
         if len(best["lines"]) > SHORT:
-            followed = _written(claim, traced, follow=True)
+            followed = _written(claim, traced, plain, follow=True)
             best = followed if len(followed["lines"]) < 0.8 * len(best["lines"]) else best
         if len(best["lines"]) > MAX_LINES:
             raise Untraceable(f"it would take more than {MAX_LINES:,} lines")
@@ -74,12 +79,31 @@ def _form(claim: Claim, case: Cases, traced: Trace) -> Iterator[str]:
             yield from wrapped("require(", " and ".join(facts), repr(f"{name} has the wrong form"))
 
 
-def _written(claim: Claim, traced: Trace, *, follow: bool) -> Json:
+def _plain_checks(claim: Claim, case: Cases, traced: Trace) -> dict[Settled, str]:
+    """Those of the settled truths that the script can work out from their own source."""
+    inputs = {
+        name: stored
+        for name, kind in claim.space.discrete.items()
+        if traced.variables[name] == name
+        and not isinstance(stored := kind.to_json(case.shape[name]), dict | str)
+    }
+    # Only their lengths can matter.
+    inputs |= {
+        name: np.zeros(case.shape[name]).tolist()
+        for name in claim.space.numeric
+        if traced.variables[name] == name
+    }
+    sources = {s: s.text and as_plain_python(s.text, inputs, s.truth) for s in traced.settled}
+    return {settled: source for settled, source in sources.items() if source}
+
+
+def _written(claim: Claim, traced: Trace, plain: dict[Settled, str], *, follow: bool) -> Json:
     pruned = prune(traced.graph, traced.checks, follow=follow)
-    if not pruned.checks and not claim.space.numeric:
+    unseen = [settled for settled in traced.settled if settled not in plain]
+    if not (pruned.checks or claim.space.numeric) and any(s.is_conclusion for s in unseen):
         raise Untraceable("the predicate does no exact arithmetic that a script could repeat")
-    printer = Printer((check.truth for check in pruned.checks), traced.variables.values())
     quantities = {pruned.copies.get(term): text for text, term in traced.quantities.items()}
+    printer = Printer((c.truth for c in pruned.checks), traced.variables.values(), quantities)
     agenda: list[tuple[int, Term | Check]] = [
         *((pruned.positions[term], term) for term in printer.uses if term.args and term.name),
         *((check.position, check) for check in pruned.checks),
@@ -92,8 +116,8 @@ def _written(claim: Claim, traced: Trace, *, follow: bool) -> Json:
         line = traced.lines[event][1]
         section = max(section, bisect_right(statements, line, key=itemgetter(0)) - 1)
         sections[section].append(item)
-    for (_, source), items in zip(statements, sections, strict=True):
-        follows_code = not printer.lines or not printer.lines[-1].startswith("#")
+    for i, ((_, source), items) in enumerate(zip(statements, sections, strict=True)):
+        follows_code = not printer.lines or printer.lines[-1][:1] not in ("#", "")
         printer.lines += [""] * bool(source and follows_code)
         printer.lines += [f"# {text}".rstrip() for text in source]
         for failure, alike in groupby(items, lambda item: isinstance(item, Check) and item.failure):
@@ -101,10 +125,18 @@ def _written(claim: Claim, traced: Trace, *, follow: bool) -> Json:
                 _steps(printer, cast(Iterator[Term], alike), quantities)
             else:
                 _checks(printer, [check.truth for check in cast(Iterator[Check], alike)], failure)
+        for settled in traced.settled:
+            if bisect_right(statements, settled.line, key=itemgetter(0)) - 1 != i:
+                continue
+            if settled in plain:
+                printer.lines += wrapped("require(", plain[settled], repr(settled.failure))
+            else:
+                printer.lines += [SETTLED.format(str(settled.truth).lower()), ""]
     return {
         "lines": printer.lines,
         "functions": printer.functions,
         "irrational": printer.irrational,
+        "taken": ["the truths that compare no numbers"] * bool(unseen),
     }
 
 

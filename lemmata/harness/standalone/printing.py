@@ -4,7 +4,7 @@ import builtins
 import keyword
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
@@ -15,9 +15,11 @@ WIDTH = 96
 LONGEST_EXPRESSION = 240
 LONGEST_REPEATED = 24
 FUNCTIONS = ("sqrt", "log", "eigenvalues", "eigenvector")
+UNNAMED = {"list": "matrix", "eigenvalues": "spectrum", "eigenvector": "vector"}
 RESERVED = {
     *FUNCTIONS,
     *("F", "exact", "require", "same_branch", "sign", "by_size", "sys", "sympy", "isqrt"),
+    *("is_partition", "refines", "any", "sum", "sorted", "zip", "enumerate", "set", "str", "int"),
     *("abs", "all", "len", "list", "map", "max", "min", "print", "range", "isinstance"),
 }
 IF, OR, AND, NOT, COMPARISON, SUM, PRODUCT, SIGN, POWER, ATOM = range(10)
@@ -69,8 +71,14 @@ def _broken(text: str) -> list[str]:
     return lines
 
 
+def _identifier(name: str) -> str:
+    return "_".join(re.findall(r"[A-Za-z0-9]+", name))[:40].lstrip("0123456789_") or "t"
+
+
 class Printer:
-    def __init__(self, roots: Iterable[Term], taken: Iterable[str]) -> None:
+    def __init__(self, roots: Iterable[Term], taken: Iterable[str], shown: Container[Term]) -> None:
+        self.shown = shown
+        """Steps whose values the script prints."""
         self.uses = Counter(roots)
         pending = list(self.uses)
         self.final = {*pending}
@@ -110,15 +118,25 @@ class Printer:
             and (self.uses[term] == 1 or len(expression.text) < 60)
         ):
             return expression
+        if self._is_passing(term, expression):
+            return expression
         is_step = term.name or term.op.startswith("eigen") or len(expression.text) > longest
         if not term.args or not is_step:
             return expression
-        name = self._fresh(term.name or ("p" if isinstance(term.value, bool) else "t"))
+        kind = "p" if isinstance(term.value, bool) else UNNAMED.get(term.op, "t")
+        name = self._fresh(term.name or kind)
         self.lines += wrapped(f"{name} = ", expression.text)
         return Expression(name, ATOM, expression.maybe_int, expression.rational)
 
+    def _is_passing(self, term: Term, expression: Expression) -> bool:
+        """A sum over a block that is used once, and is short or has no name left to take."""
+        if not (term.name and " of " in term.name and expression.binding == SUM):
+            return False
+        is_minor = self.uses[term] == 1 and term not in self.shown and term not in self.final
+        return is_minor and (len(expression.text) <= 40 or _identifier(term.name) in self.taken)
+
     def _fresh(self, wanted: str) -> str:
-        stem = "_".join(re.findall(r"[A-Za-z0-9]+", wanted))[:40].lstrip("0123456789_") or "t"
+        stem = _identifier(wanted)
         separator = "" if stem in ("t", "p") else "_v"
         name, copy = (stem, 1) if separator else (stem + "1", 1)
         while name in self.taken:

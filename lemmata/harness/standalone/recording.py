@@ -90,7 +90,16 @@ class Recording(Arithmetic):
         return self._like_exact("if", EXACT.select, p, a, b)
 
     def divide(self, a: Array, b: Array) -> Array:
-        return self._like_exact("/", EXACT.divide, a, b)
+        return _each(self._unless_zero, self._like_exact("/", EXACT.divide, a, b))
+
+    def _unless_zero(self, quotient: Term) -> Term:
+        """0 / x is 0, as long as x is not."""
+        if not (quotient.op == "/" and quotient.usable and quotient.args[0].is_constant(0)):
+            return quotient
+        zero, divisor = quotient.args
+        if divisor.op != "constant":
+            self.branches.append(self.graph.make("!=", (divisor, zero), True))
+        return zero
 
     def sqrt(self, a: Array) -> Array:
         return self._like_exact("sqrt", EXACT.sqrt, a)

@@ -109,7 +109,12 @@ class Graph:
             return self._junction(op, args, value)
         if op == "not":
             return self.negate(args[0])
-        return self._shortcut(op, args, value) or self._term((op, *args), op, args, value)
+        if op == "*" and args[0] is args[1] and args[0].op == "-":
+            # (a − b)² and (b − a)² are one step.
+            key: Hashable = ("squared gap", frozenset(args[0].args))
+        else:
+            key = (op, frozenset(args)) if op in ("+", "*", "min", "max") else (op, *args)
+        return self._shortcut(op, args, value) or self._term(key, op, args, value)
 
     def _shortcut(self, op: str, args: tuple[Term, ...], value: Any) -> Term | None:
         a, b = args[0], args[-1]

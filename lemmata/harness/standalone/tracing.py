@@ -1,18 +1,20 @@
 """Run a predicate on its witness in the recording arithmetic, and name what it computes."""
 
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import FrameType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from lemmata.harness.arithmetic.exact import EXACT
 from lemmata.harness.claims import Claim
 from lemmata.harness.evaluation import conclude, running
+from lemmata.harness.explanation.source import assumed, returned
 from lemmata.harness.language.run import Run
 from lemmata.harness.language.values import Number, Value, proposition
 from lemmata.harness.space import Cases
@@ -28,6 +30,16 @@ TANGLED = 3
 LONGEST_NAME = 24
 
 
+class Settled(NamedTuple):
+    """A premise or a conclusion that no number bears on."""
+
+    line: int
+    text: str | None
+    truth: bool
+    failure: str
+    is_conclusion: bool = False
+
+
 @dataclass
 class Trace:
     graph: Graph
@@ -38,6 +50,7 @@ class Trace:
     """After how many terms the predicate was at which line. Line 0 is the inputs' domain."""
     quantities: dict[str, Term] = field(default_factory=dict)
     """The numbers that the predicate itself names, by their source text."""
+    settled: list[Settled] = field(default_factory=list)
 
 
 def trace(claim: Claim, case: Cases) -> Trace:
@@ -53,19 +66,22 @@ def trace(claim: Claim, case: Cases) -> Trace:
             entries[entry, 0] = graph.input(result.variables[name] + index, entries[entry, 0])
         values[name] = kind.arranged(entries, case.shape[name], arithmetic)
 
-    def check(truth: Value, failure: str, position: int, *, pinned: bool = False) -> None:
+    def check(truth: Value, failure: str, position: int, *, pinned: bool = False) -> bool:
+        """Returns whether it depends on no number."""
         term = truth.data_in(arithmetic).item()
         if term.value is not True:
             raise Untraceable("the predicate gave another answer when it was run again")
         result.checks.append(Check(term, failure, position, pinned))
+        return bool(term.op == "constant")
 
     steps: dict[str, list[Term]] = {}
     calls: set[str] = set()
-    premise_ends: list[int] = []
+    premise_ends: list[tuple[int, int, str]] = []
 
     def observe(kind: str, line: int, text: str, value: Any) -> None:
         result.lines.append((len(graph.terms), line))
-        premise_ends.extend([len(graph.terms) - 1] * (len(run.premises) - len(premise_ends)))
+        stated = len(run.premises) - len(premise_ends)
+        premise_ends.extend([(len(graph.terms) - 1, line, text)] * stated)
         if isinstance(value, Number) and value.arithmetic is arithmetic:
             if kind == "name" and text.isidentifier():
                 _label(value, text, graph, anew=False)
@@ -82,12 +98,17 @@ def trace(claim: Claim, case: Cases) -> Trace:
         result.lines.append((len(graph.terms), 0))
         with _naming_results(arithmetic):
             conclusion = conclude(claim, values, run)
-        for (label, premise), end in zip(run.premises, premise_ends, strict=True):
-            check(premise, f"a premise fails: {label}", end)
-        if claim.quantifier == "forall":
-            check(~conclusion, "the conclusion holds on these inputs", len(graph.terms))
-        else:
-            check(conclusion, "the conclusion fails on these inputs", len(graph.terms))
+        if run.calls:
+            raise Untraceable(f"it rests on what {run.calls[0].name()} returns")
+        for (label, premise), (end, line, call) in zip(run.premises, premise_ends, strict=True):
+            if check(premise, failure := f"a premise fails: {label}", end):
+                result.settled.append(Settled(line, assumed(call), True, failure))
+        wanted, line = claim.quantifier == "exists", result.lines[-1][1]
+        failure = f"the conclusion {'fails' if wanted else 'holds'} on these inputs"
+        if check(conclusion if wanted else ~conclusion, failure, len(graph.terms)):
+            result.settled.append(
+                Settled(line, returned(claim.predicate, line), wanted, failure, True)
+            )
     result.checks += [Check(truth, None, truth.serial, True) for truth in arithmetic.branches]
     result.quantities = {text: terms[0] for text, terms in steps.items() if len({*terms}) == 1}
     for text, term in result.quantities.items():
@@ -109,9 +130,12 @@ def _depth(truth: Term) -> int:
 def _label(value: Number, name: str, graph: Graph, *, anew: bool) -> None:
     """Make each entry a named step. With `anew`, the name replaces one that it has."""
     value.data = value.data.copy()
+    steps: dict[Term, Term] = {}
     for index, term in np.ndenumerate(value.data):
-        label = " ".join(map(str, [name, *index[:-1] * (value.size > 1)]))
-        value.data[index] = graph.named(label, term.args[0] if anew and term.op == "name" else term)
+        if term not in steps:
+            label = " ".join(map(str, [name, *index[:-1] * (value.size > 1)]))
+            steps[term] = graph.named(label, term.args[0] if anew and term.op == "name" else term)
+        value.data[index] = steps[term]
 
 
 @contextmanager
@@ -131,7 +155,16 @@ def _naming_results(arithmetic: Recording) -> Iterator[None]:
             if type(argument) in (tuple, list) and all(type(i) is int for i in argument)
         ]
         if not any(argument is value for argument in arguments):
-            name = " ".join([code.co_name, *["of"] * bool(indices), *indices])
+            called = (
+                code.co_qualname.partition(".")[0] if code.co_name == "__call__" else code.co_name
+            )
+            name = " ".join(
+                [
+                    re.sub(r"(?<=[a-z])(?=[A-Z])", " ", called).lower(),
+                    *["of"] * bool(indices),
+                    *indices,
+                ]
+            )
             _label(value, name, arithmetic.graph, anew=bool(indices))
 
     before = sys.getprofile()

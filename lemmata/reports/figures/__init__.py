@@ -1,6 +1,6 @@
 """Choosing the figures that suit a case, from the kinds of its inputs and quantities."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -23,28 +23,26 @@ def panels(case: Json, record: Json) -> list[Panel]:
     return (found or [*_numbers(scene)])[:MAX_PANELS]
 
 
-def _each(scene: Scene, array: Array) -> list[Clustering] | list[None]:
-    return scene.clusterings(len(array.floats)) or [None]
-
-
 def _inputs(scene: Scene) -> Iterator[Panel]:
-    weights = scene.of_kind("weights")
-    for X in scene.of_kind("points"):
-        w = weights[0] if len(weights) == 1 and np.ptp(weights[0].floats) else None
-        yield from (points.draw(X, C, w if w and w.floats.all() else None) for C in _each(scene, X))
-    for W in scene.of_kind("graphs"):
-        places = graphs.layout(W.floats)
-        yield from (graphs.draw(W, C, places) for C in _each(scene, W))
-    distances = scene.of_kind("distances", "enhancements")
-    for D in distances:
-        before = distances[0] if D.kind == "enhancements" else None
-        shown = _each(scene, D)[: 2 if len(distances) == 1 else 1]
-        yield from (matrices.draw(D, C, before) for C in shown)
+    weights, data = scene.of_kind("weights"), scene.data()
+    w = weights[0] if len(weights) == 1 and np.ptp(weights[0].floats) else None
+    for X in data:
+        clusterings: Sequence[Clustering | None] = scene.clusterings(len(X.floats), X) or [None]
+        # Of several data sets, each is shown as it is last clustered.
+        clusterings = clusterings if len(data) == 1 else clusterings[-1:]
+        if X.kind == "points":
+            yield from (points.draw(X, C, w if w and w.floats.all() else None) for C in clusterings)
+        elif X.kind == "graphs":
+            places = graphs.layout(X.floats)
+            yield from (graphs.draw(X, C, places) for C in clusterings)
+        else:
+            before = data[0] if X.kind == "enhancements" else None
+            yield from (matrices.draw(X, C, before) for C in clusterings)
     for M in scene.of_kind("matrices"):
         if M.floats.ndim == 2:
             yield matrices.draw(M)
     if not scene.of_kind("points"):
-        yield from (_entries(w) for w in weights if len(w.floats) <= MAX_BARS)
+        yield from (_entries(w) for w in weights if np.ptp(w.floats) and len(w.floats) <= MAX_BARS)
 
 
 def _hierarchies(scene: Scene) -> Iterator[Panel]:

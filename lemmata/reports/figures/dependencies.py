@@ -1,5 +1,6 @@
 """The map of which claims rest on which."""
 
+import textwrap
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
@@ -11,8 +12,8 @@ from lemmata.reports import wording
 from lemmata.reports.figures import svg
 from lemmata.reports.values import Json
 
-ROW, GAP, LETTER = 30, 44, 6.7
-LONGEST_NAME = 44
+ROW, GAP, LETTER = 38, 40, 6.7
+LONGEST_LINE = 22
 
 
 def maps(records: Sequence[Json], links: Mapping[str, str]) -> Iterator[Markup]:
@@ -59,11 +60,14 @@ def _draw(
         for used in uses[id]:
             for depth in range(depths[used] + 1, depths[id]):
                 columns[depth][used, depth] = {(used, depth - 1)}
-    names = {id: f"{wording.MARKS[r['verdict']]} {id[-LONGEST_NAME:]}" for id, r in records.items()}
+    names = {id: _lines(record) for id, record in records.items()}
     ends: dict[tuple[str, int], tuple[complex, complex]] = {}
     wires, boxes, x = [], [], 1.0
     for depth, column in sorted(columns.items()):
-        width = max(len(names[id]) for id, _ in column if depths[id] == depth) * LETTER + 14
+        width = (
+            max(len(line) for id, _ in column if depths[id] == depth for line in names[id]) * LETTER
+            + 14
+        )
         wanted = {
             stop: fmean([ends[s][1].imag for s in sources if s in ends] or [0])
             for stop, sources in column.items()
@@ -78,14 +82,22 @@ def _draw(
             if depths[id] < depth:
                 wires.append(svg.line(*ends[stop]))
                 continue
-            outline = svg.box(left - 12j, width + 24j, rx=4)
-            text = svg.label(left + 7, names[id], "start")
+            outline = svg.box(left - 16j, width + 32j, rx=4)
+            top = left + 7 - 1j - 6.5j * (len(names[id]) - 1)
+            text = [svg.label(top + 13j * i, line, "start") for i, line in enumerate(names[id])]
             verdict = records[id]["verdict"]
             title = svg.tag("title", f"{id}: {verdict}")
-            boxes.append(svg.tag("a", title, outline, text, href=links[id], class_=verdict))
+            boxes.append(svg.tag("a", title, outline, *text, href=links[id], class_=verdict))
         x += width + GAP
     height = max(left.imag for left, _ in ends.values()) + ROW / 2
     return svg.canvas(x - GAP + 1, height, [svg.tag("g", *wires, opacity=0.5), *boxes])
+
+
+def _lines(record: Json) -> list[str]:
+    words = f"{wording.MARKS[record['verdict']]}\N{NO-BREAK SPACE}{record['id']}".replace("_", " ")
+    width = max(LONGEST_LINE, min(len(words) // 2 + 4, 2 * LONGEST_LINE))
+    lines = textwrap.wrap(words.replace(".", ". "), width, max_lines=2, placeholder="…")
+    return [line.replace(". ", ".") for line in lines]
 
 
 def _wire(a: complex, b: complex) -> Markup:

@@ -39,6 +39,10 @@ def draw(M: Array, C: Clustering | None = None, before: Array | None = None) -> 
     keys = ["Stronger colour is a larger entry."]
     keys += ["Orange is negative."] * bool((M.floats < 0).any())
     keys += ["Boxes are clusters."] * bool(C)
-    keys += [f"Underlined entries differ from {before.name}."] if before and side >= 26 else []
+    keys += (
+        [f"Underlined entries differ from {before.name}."]
+        if before and before.exact != M.exact and side >= 26
+        else []
+    )
     title = f"{M.name} clustered by {C.name}" if C else M.name
     return Panel(title, marks, side * len(rows) + 28, width, " ".join(keys), C.facts if C else ())

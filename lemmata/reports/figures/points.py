@@ -1,6 +1,6 @@
 """Points with their clusters and centroids."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
@@ -12,7 +12,8 @@ from lemmata.reports.figures.scene import Array, Clustering, Floats
 from lemmata.reports.figures.svg import WIDTH, Panel
 
 EDGE = 44
-LANE = 38
+LANE = 42
+SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def draw(X: Array, C: Clustering | None, weights: Array | None) -> Panel:
@@ -50,7 +51,7 @@ def _together(places: dict[int, complex], within: complex) -> dict[complex, str]
     groups = defaultdict(list)
     for i, z in places.items():
         near = (g for g in groups if abs((g - z).real) < within.real > abs((g - z).imag))
-        groups[next(near, z)].append(str(i))
+        groups[next(near, z)].append("x" + str(i).translate(SUBSCRIPTS))
     return {
         z: ",".join(names if len(names) < 6 else [*names[:3], "…"]) for z, names in groups.items()
     }
@@ -71,9 +72,9 @@ def _on_a_line(
         marks.append(svg.label(complex(across(x), floor + 14), svg.numeral(x), opacity=0.7))
     for j, block in enumerate(blocks):
         places = {i: complex(across(X[i, 0]), LANE * j + 32) for i in block}
-        marks += _cluster(places, j, radii)
         marks += [svg.cross(complex(across(c[0]), LANE * j + 32)) for c in centres[j : j + 1]]
-        marks += [svg.haloed(z - 18j, name) for z, name in _together(places, 13).items()]
+        marks += _cluster(places, j, radii)
+        marks += [svg.haloed(z - 20j, name) for z, name in _together(places, 18).items()]
     return marks, floor + 28
 
 
@@ -100,13 +101,16 @@ def _in_a_plane(
         marks.append(svg.line(complex(38, v), complex(WIDTH - 4, v), opacity=0.12))
         marks.append(svg.label(complex(34, v), svg.numeral(y), "end", opacity=0.7))
     places = dict(enumerate(map(at, X)))
-    for j, block in enumerate(blocks):
-        marks += _cluster({i: places[i] for i in block}, j, radii)
     marks += [svg.cross(at(centre)) for centre in centres]
+    # Points that coincide, but in different clusters, are nudged apart.
+    earlier: Counter[complex] = Counter()
+    for j, block in enumerate(blocks):
+        marks += _cluster({i: places[i] + (7 + 4j) * earlier[places[i]] for i in block}, j, radii)
+        earlier.update({places[i] for i in block})
     taken = [*places.values(), *map(at, centres)]
     for z, name in _together(places, 7).items():
         around = (svg.on_circle(turn) for turn in (-90, -45, -135, 0, 180, 45, 135, 90))
-        spots = (z + 19 * u + 4 * (len(name) - 1) * u.real for u in around)
+        spots = (z + 21 * u + 4 * (len(name) - 1) * u.real for u in around)
         taken.append(svg.clearest(spots, [other for other in taken if other != z]))
         marks.append(svg.haloed(taken[-1], name))
     return marks, height
@@ -136,7 +140,8 @@ def _hull(points: Iterable[complex]) -> list[complex]:
 
 def draw_blocks(C: Clustering) -> Panel:
     """A partition of points that have no position."""
-    marks, at, step = [], 24 + 22j, 30
+    step, n = 30, sum(map(len, C.blocks))
+    marks, at = [], complex(max(24, (WIDTH - step * (n - 1.5 + len(C.blocks) / 2)) / 2), 22)
     for j, block in enumerate(C.blocks):
         places = []
         for _ in block:

@@ -18,7 +18,7 @@ COLOURS = ("#2b8cd6", "#e08a00", "#10a37a", "#cc79a7", "#8a8f98", "#d55e00", "#5
 """After Okabe and Ito, for colour-blind readers. Clusters differ in shape too."""
 BLUE, ORANGE = COLOURS[:2]
 ALARM = "#e0531f"
-SHAPES = ((24, 0, 1), (4, 45, 1.25), (3, -90, 1.45), (4, 0, 1.3), (3, 90, 1.45), (5, -90, 1.15))
+SHAPES = ((24, 0, 1), (4, 45, 1.25), (4, 0, 1.3), (3, -90, 1.55), (5, -90, 1.15), (3, 90, 1.55))
 """Regular polygons: corners, turn and radius."""
 
 
@@ -105,7 +105,8 @@ def node(at: complex, index: int, cluster: int, radius: float = 11) -> Markup:
 
 
 def cross(at: complex) -> Markup:
-    strokes = (line(at - arm, at + arm, stroke_width=1.6) for arm in (4.5 + 4.5j, 4.5 - 4.5j))
+    """Wider than a marker, so that it shows from behind one."""
+    strokes = (line(at - arm, at + arm, stroke_width=1.5) for arm in (8 + 8j, 8 - 8j))
     return Markup().join(strokes)
 
 

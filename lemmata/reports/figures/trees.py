@@ -17,10 +17,23 @@ def offending(merges: list[Json], C: Clustering) -> Json | None:
     return None
 
 
+def _is_legible(merges: list[Json], heights: list[float]) -> bool:
+    """Whether each merge would stand clear above its parts. Ties and inversions do not."""
+    below: dict[int, float] = {}
+    for merge, height in zip(merges, heights, strict=True):
+        firsts = min(merge["left"]), min(merge["right"])
+        parts = [below[first] for first in firsts if first in below]
+        if height <= 0 or any(height - part < max(heights) / 8 for part in parts):
+            return False
+        below[min(firsts)] = height
+    return True
+
+
 def draw(name: str, merges: list[Json], C: Clustering | None) -> Panel:
-    heights = [approximately(merge["height"], merge.get("decimal")) for merge in merges]
-    to_scale = all(h is not None and h >= 0 for h in heights) and any(heights)
-    levels = [h or 0 for h in heights] if to_scale else range(1, len(merges) + 1)
+    heights = [approximately(merge["height"]) for merge in merges]
+    known = [height or 0 for height in heights]
+    to_scale = _is_legible(merges, known)
+    levels = known if to_scale else range(1, len(merges) + 1)
     order = {i: [i] for i in range(len(merges) + 1)}
     for merge in merges:
         a, b = sorted((min(merge["left"]), min(merge["right"])))
@@ -37,11 +50,15 @@ def draw(name: str, merges: list[Json], C: Clustering | None) -> Panel:
         stroke, thickness = (svg.ALARM, 4) if merge is wrong else (svg.INK, 1.4)
         marks.append(svg.line(*corners, stroke=stroke, stroke_width=thickness))
         tops[a] = complex((left + right).real / 2, y)
-        if height is not None and len(merges) < 12:
-            text = brief(merge["height"], height, room=7)
+        if len(merges) < 12 and (height is not None or len(merge["height"]) < 16):
+            text = brief(merge["height"], height or 0, room=16 if height is None else 7)
             labels.append(svg.haloed(tops[a] + 5 - 10j, text, "start", font_size=12))
     key, facts = "Numbers on merges are their heights.", []
+    key += "" if to_scale else " Merges are drawn in their order, not to scale."
     if C and wrong:
         key += f" The thick merge is the first to go against {C.name}."
-        facts = [f"joins {block_text(wrong['left'])} and {block_text(wrong['right'])}"]
+        facts = [
+            f"against {C.name}, {block_text(wrong['left'])} joins {block_text(wrong['right'])}"
+        ]
+    facts = [fact for fact in facts if len(fact) <= 48]
     return Panel(name, marks + labels + leaves, FLOOR + 34, width, key, facts)

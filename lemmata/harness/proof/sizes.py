@@ -120,7 +120,7 @@ class SizeProof:
         )
 
     def _attempt(self, case: Cases) -> bool:
-        """Let exact arithmetic judge a model, if it lies in the domain. Raises Found at a witness."""
+        """Let exact arithmetic judge a case in the domain. Raises Found at a witness."""
         if within := in_domain(self.search.claim, case):
             self.search.attempt_exactly(case)
         return within

@@ -30,7 +30,8 @@ def assertion(terms: Terms, formula: Formula) -> str:
             names[number], names[-number] = f"t{number}", f"(not t{number})"
             bindings += [f"(let ((t{number} {e}))\n" for e in _expressions(terms, number, names)]
     METER.work += 4000 * len(names)
-    return f"{''.join(declarations)}(assert\n{''.join(bindings)}{names[formula]}{')' * len(bindings)})\n"
+    body = "".join(bindings) + names[formula] + ")" * len(bindings)
+    return f"{''.join(declarations)}(assert\n{body})\n"
 
 
 def _expressions(terms: Terms, number: int, names: dict[int, str]) -> Iterator[str]:

@@ -13,7 +13,7 @@ from lemmata.harness.proof.terms import Formula, Term, Terms
 
 
 def completed_squares(form: Array) -> tuple[int, list[Array]] | None:
-    """A sign s and vectors v: s·`form` is a positive combination of the v vᵀ. None if indefinite."""
+    """A sign s and vectors v: s·`form` is a positive mixture of the v vᵀ. None if indefinite."""
     signs, vectors = set(), []
     for i in range(len(form)):
         if (row := form[i]).any():
@@ -39,7 +39,8 @@ class Floor:
         terms, weights = self.terms, [fmpq(x) for x in v]
         image = [terms.weighted(zip(row, weights, strict=True)) for row in self.matrix]
         form = terms.weighted(zip(image, weights, strict=True))
-        slack = terms.weighted([(form, fmpq(1)), (self.least, -sum(x * x for x in weights))])
+        norm = sum((x * x for x in weights), fmpq(0))
+        slack = terms.weighted([(form, fmpq(1)), (self.least, -norm)])
         in_kernel = terms.all(map(terms.zero, image))
         kernel = terms.any((terms.negative(self.least), terms.positive(form), in_kernel))
         return terms.both(-terms.negative(slack), kernel)

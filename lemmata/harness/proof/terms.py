@@ -25,7 +25,8 @@ Node: TypeAlias = tuple[Any, ...]
 
 TRUE, FALSE, ONE, ZERO = 1, -1, 2, 3
 RELATIONS = ("<", ">", "=")
-MAX_NODES = 3_000_000
+MAX_NODES = 1_200_000
+"""They take about 1.5 GB."""
 MAX_LEVELS = 64
 NODE_WORK = 3000
 
@@ -194,7 +195,7 @@ class Terms:
         return self._indicated(relation, unit) or self.node(relation, unit)
 
     def _indicated(self, relation: str, t: Term) -> Formula | None:
-        """A comparison that turns on one choice between two constants is that choice's condition."""
+        """A comparison that turns on a choice between two constants is that choice's condition."""
         items = list(self.parts(t)[0])
         if len(items) > 2 or (len(items) == 2 and min(items)[0] != ONE):
             return None

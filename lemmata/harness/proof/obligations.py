@@ -145,14 +145,14 @@ class Frame:
         """The rows of the first input that has a vector for each point."""
         for name in self.variables:
             if self.kinds[name].point_axes == 1 and len(self.dimensions[name]) == 2:
-                return self._table(name).tolist() if self._table(name).all() else []  # type: ignore[no-any-return]
+                return self._table(name).tolist() if self._table(name).all() else []
         return []
 
     def exchanges(self) -> Iterator[tuple[tuple[int, int], Rewriting]]:
         """For each two points, the renaming of variables that exchanges them."""
         for i, j in sorted(combinations(range(self.n), 2), key=lambda pair: pair[1] - pair[0]):
             order: list[Any] = [{i: j, j: i}.get(point, point) for point in range(self.n)]
-            renaming = {}
+            renaming: dict[Term, Term] = {}
             for name in self.variables:
                 before = after = self._table(name)
                 for axis in range(self.kinds[name].point_axes):

@@ -22,9 +22,10 @@ def summary(
         clauses = [f"Nothing is proved above n = {start_above}"]
     for status, caveat in CAVEATS.items():
         if empty := [size["n"] for size in sizes if size["status"] == status]:
-            clauses.append(f"at n = {_range(empty)} {caveat}")
+            clauses.append(f"at n = {_range(empty)} " * claim.space.sized + caveat)
     if stopped:
-        clauses.append(f"stopped at n = {stopped['n']}, as {stopped['why']}")
+        where = f" at n = {stopped['n']}" * claim.space.sized
+        clauses.append(f"stopped{where}, as {stopped['why']}")
     return {"up_to": up_to, "sizes": sizes, "stopped": stopped, "scope": "; ".join(clauses) + "."}
 
 
@@ -42,8 +43,8 @@ def _covered(claim: Claim, sizes: list[Json]) -> str:
         what += f" with n = {_range([size['n'] for size in sizes])}"
     if dimensions := sorted({d for size in sizes for d in size["dimensions"]}):
         alike = all(size["dimensions"] == dimensions for size in sizes)
-        what += f" in {'' if alike else 'each allowed '}dimension{'s' * (len(dimensions) > 1 and alike)}"
-        what += f" {_range(dimensions)}" if alike else ""
+        named = f"dimension{'s' * (len(dimensions) > 1)} {_range(dimensions)}"
+        what += f" in {named if alike else 'each allowed dimension'}"
     methods = sorted({method for size in sizes for method in size["method"].split(", ")})
     methods = [method for method in methods if method != "simplification"] or methods
     shapes = sum(size["shapes"] for size in sizes)

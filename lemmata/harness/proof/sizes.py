@@ -93,6 +93,7 @@ class SizeProof:
             # If the predicate simply fails at this shape, exact arithmetic will say how.
             self._attempt_any(shape)
             raise
+        # A spot check for predicates that draw random numbers or keep state.
         if self.shapes.bit_count() <= 1 and frame.obligation(shape) != obligation:
             raise Unprovable("two runs of it on the same input differ")
         return obligation
@@ -106,10 +107,9 @@ class SizeProof:
         if method:
             self.methods.add(method)
             return
-        if model is not None and self._attempt(case := frame.case(shape, model)):
-            if decide(self.search.claim, case).margin[0] == 0:
-                inputs = json.dumps(self.space.to_json(case))
-                raise Unprovable(f"it is undefined at {inputs}")
+        case = None if model is None else frame.case(shape, model)
+        if case and self._attempt(case) and decide(self.search.claim, case).margin[0] == 0:
+            raise Unprovable(f"it is undefined at {json.dumps(self.space.to_json(case))}")
         if "eigenvalue" in self.terms.kinds(escape):
             raise Unprovable("it uses eigenvalues")
         self.search.budget.check()

@@ -14,7 +14,7 @@ METHODS = {"single": "D", "complete": "D", "average": "D", "centroid": "X", "war
 TWO_MEANS = lm.GlobalKMeans(2)
 
 WITHOUT_NUMBERS = {"Partition", "all_hierarchies", "all_partitions", "all_samples", "bottom", "top"}
-ONE_CASE_AT_A_TIME = {"cluster", "prunings"}
+ONE_CASE_AT_A_TIME = {"cluster", "measure", "prunings"}
 """These, and those without numbers, have no batch path."""
 
 
@@ -78,7 +78,7 @@ CALLS = {
     "hartigan_stable": lambda X, C: lm.hartigan_stable(X, C),
     # Centres
     "k_center_cost": lambda D: lm.k_center_cost(D, [0, 1, 2]),
-    "k_median_cost": lambda D: lm.k_median_cost(D, lm.farthest_first(D, 3)),
+    "k_median_cost": lambda D: lm.k_median_cost(D, [0, lm.argmax(D[0]), lm.argmax(D[1])]),
     "k_medoid_cost": lambda D, C: lm.k_medoid_cost(D, C),
     "diameter": lambda D, C: lm.diameter(D, C),
     "silhouette": lambda D, C: lm.silhouette(D, C),
@@ -122,9 +122,9 @@ CALLS = {
     "optimal_hierarchies": lambda W: lm.optimal_hierarchies(lm.dasgupta_cost, W).value,
     # Hierarchies
     **with_each_method("linkage", lambda data, method, C: whole(lm.linkage(data, method))),
-    **with_each_method("always_prunes", lm.always_prunes),
-    **with_each_method("always_reaches", lm.always_reaches),
-    **with_each_method("can_reach", lm.can_reach),
+    **with_each_method("always_prunes", lambda *given: lm.always_prunes(*given)),
+    **with_each_method("always_reaches", lambda *given: lm.always_reaches(*given)),
+    **with_each_method("can_reach", lambda *given: lm.can_reach(*given)),
     "linkage_distance": lambda X: lm.linkage_distance(X, "ward", *halves(X)),
     "Hierarchy cophenetic": lambda D: lm.linkage(D, "average").cophenetic,
     "Hierarchy cut_at": lambda D: lm.linkage(D, "average").cut_at(D[0, 1]),

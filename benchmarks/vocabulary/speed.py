@@ -2,7 +2,7 @@
 
     python -m benchmarks.vocabulary.speed [-n 8] [--seconds 0.25] [LABEL ...]
 
-Lemmata makes its inputs, with a new partition for each batch, and computes the definition.
+Lemmata makes its inputs, under each of 20 random partitions, and computes the definition.
 Plain Hypothesis only draws the same inputs and computes nothing, so no test of its can be faster.
 """
 
@@ -22,9 +22,8 @@ from lemmata.harness.arithmetic.batch import BATCH
 from lemmata.harness.space import Space
 
 TARGET = 50
-LANES = (256, 2048)
-"""The search fits its batches to the predicate. Here the faster of these two sizes counts."""
-SHAPES = 12
+LANES = 1024
+SHAPES = 20
 INPUTS = {
     "X": points(dim=2),
     "D": distances(),
@@ -54,7 +53,7 @@ def hypothesis_rate(names, n):
 
     @hypothesis.seed(0)
     @hypothesis.settings(
-        max_examples=300,
+        max_examples=600,
         database=None,
         deadline=None,
         suppress_health_check=list(hypothesis.HealthCheck),
@@ -69,12 +68,18 @@ def hypothesis_rate(names, n):
 
 def batch_rate(call, n, lanes, seconds):
     space, rng = Space({name: INPUTS[name] for name in arguments(call)}), np.random.default_rng(0)
-    batches, start = 0, time.process_time()
-    while batches < (SHAPES if space.discrete else 2) or time.process_time() - start < seconds:
-        cases = space.sample(n, space.random_shape(n, rng), lanes, rng)
-        call(**space.values(cases, BATCH))
-        batches += 1
-    return batches * lanes / (time.process_time() - start)
+    shapes = [space.random_shape(n, rng) for _ in range(SHAPES if space.discrete else 1)]
+
+    def run(lanes):
+        for shape in shapes:
+            call(**space.values(space.sample(n, shape, lanes, rng), BATCH))
+
+    run(1)  # Tables that depend only on sizes are built once in a search, and are not timed.
+    cases, start = 0, time.process_time()
+    while time.process_time() - start < seconds:
+        run(lanes)
+        cases += lanes * len(shapes)
+    return cases / (time.process_time() - start)
 
 
 def main():
@@ -87,7 +92,7 @@ def main():
     for label, call in CALLS.items():
         if label.startswith(tuple(options.labels or [""])):
             n = options.n or LARGEST_N.get(label.split()[0], 8)
-            ours = max(batch_rate(call, n, lanes, options.seconds / 2) for lanes in LANES)
+            ours = batch_rate(call, n, LANES, options.seconds)
             theirs = hypothesis_rate(tuple(sorted(arguments(call))), n)
             rows.append((ours / theirs, label, n, theirs, ours))
     if not rows:

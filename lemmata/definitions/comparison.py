@@ -4,6 +4,8 @@ Where a function takes `weights`, they are one non-negative number a point. Only
 matter, and by default they are equal.
 """
 
+from collections.abc import Sequence
+from itertools import combinations, permutations
 from typing import Any
 
 import numpy as np
@@ -12,13 +14,16 @@ from lemmata.definitions.arrays import as_weights
 from lemmata.definitions.partitions import (
     Assignment,
     Clustering,
+    Partition,
     membership,
     of_same_points,
+    pair_indices,
 )
 from lemmata.harness.language.functions import log, where
 from lemmata.harness.language.values import Number, Operand, number
 
 MAX_MATCHED_BLOCKS = 12
+FEW_BLOCKS = 3
 
 
 def contingency(C: Clustering, D: Clustering, weights: Operand = None) -> Number:
@@ -52,6 +57,18 @@ def matching_distance(C: Clustering, D: Clustering, weights: Operand = None) -> 
         return number(C.n - counts[linear_sum_assignment(counts, maximize=True)].sum()) / C.n
     table = contingency(C, D, weights)
     return 1 - _heaviest_matching(table) / table.sum()
+
+
+def matching_distances(clusterings: Sequence[Partition], weights: Number) -> Number:
+    """The `matching_distance` of every two, in the order of `pairs`."""
+    first, second = pair_indices(len(clusterings))
+    if (k := max(map(len, clusterings))) > FEW_BLOCKS:
+        return number([matching_distance(C, D, weights) for C, D in combinations(clusterings, 2)])
+    # With few blocks, it is quicker to try each matching on all pairs at once.
+    labels = np.array([C.labels for C in clusterings])
+    renamed = np.array([*permutations(range(k))])[:, labels[first]]
+    differ = number((renamed != labels[second]).reshape(-1, len(weights)), weights.arithmetic)
+    return (differ @ (weights / weights.sum())).reshape(renamed.shape[:2]).min(0)
 
 
 def _heaviest_matching(table: Number) -> Number:

@@ -148,11 +148,11 @@ def dasgupta_cost(W: Operand, tree: Hierarchy | Merges) -> Number:
     merges = list(zip(tree.left, tree.right, strict=True) if isinstance(tree, Hierarchy) else tree)
     if len(merges) != len(W) - 1:
         raise ValueError(f"{len(W)} points need {len(W) - 1} merges, not {len(merges)}")
-    return number(sum(_merge_cost(W, as_block(A), as_block(B)) for A, B in merges))
+    return number(sum(merge_cost(W, as_block(A), as_block(B)) for A, B in merges))
 
 
 @remembered
-def _merge_cost(W: Number, A: Block, B: Block) -> Number:
+def merge_cost(W: Number, A: Block, B: Block) -> Number:
     return cut(W, A, B) * (size(A) + size(B))
 
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from lemmata.definitions.arrays import as_points, as_weights
-from lemmata.definitions.comparison import matching_distance
+from lemmata.definitions.comparison import matching_distance, matching_distances
 from lemmata.definitions.partitions import (
     Assignment,
     Clustering,
@@ -26,7 +26,7 @@ from lemmata.definitions.partitions import (
 from lemmata.definitions.samples import GlobalKMeans, all_samples, sample_probabilities
 from lemmata.harness.arithmetic.exact import EXACT
 from lemmata.harness.explanation import describe
-from lemmata.harness.language.functions import stack, where
+from lemmata.harness.language.functions import concatenate, stack, where
 from lemmata.harness.language.values import Number, Operand, number
 
 Algorithm: TypeAlias = Callable[[Number, tuple[int, ...]], Clustering]
@@ -36,18 +36,23 @@ MAX_OUTCOMES = 600
 
 
 class Law(NamedTuple):
-    """A random number with finitely many outcomes. Values may repeat."""
+    """A random number with finitely many outcomes. Values may repeat.
 
-    values: Number
-    probabilities: Number
+    >>> Law([0, 4], [3 / 4, 1 / 4]).averaged(2)
+    Law(values=[4, 2, 0], probabilities=[1/16, 3/8, 9/16])
+    """
+
+    values: Operand
+    probabilities: Operand
 
     @property
     def mean(self) -> Number:
-        return self.values @ self.probabilities
+        """The expected value."""
+        return number(self.values) @ self.probabilities
 
     def deviation_above(self, t: Operand) -> Number:
         """The probability that it is more than t from its mean."""
-        far: Number = where(abs(self.values - self.mean) > t, self.probabilities, 0)
+        far: Number = where(abs(self.mean - self.values) > t, self.probabilities, 0)
         return far.sum()
 
     def described(self) -> dict[str, Any]:
@@ -56,8 +61,9 @@ class Law(NamedTuple):
 
     def averaged(self, r: int) -> "Law":
         """The mean of r independent copies."""
-        draws = number(all_samples(len(self.values), r), self.values.arithmetic)
-        return Law(draws @ self.values / r, sample_probabilities(self.probabilities, r))
+        values = number(self.values)
+        draws = number(all_samples(len(values), r), values.arithmetic)
+        return Law(draws @ values / r, sample_probabilities(self.probabilities, r))
 
 
 def output_probabilities(
@@ -89,8 +95,9 @@ def output_probabilities(
     outcomes = [C for k in range(1, most + 1) for C in all_partitions(len(X), k)]
     theirs = np.array([C.labels[i] == C.labels[j] for C in outcomes])
     # A sample scores 1 for each pair that both join, and −1 for each that it alone joins.
-    scores = (2 * theirs - 1) @ number(joined).T
-    gives = scores == theirs.sum(1)[:, None]
+    # Only the same partition gets the full score.
+    scores = number(2 * theirs - 1, labels.arithmetic) @ number(joined).T
+    gives = scores > number(2 * theirs.sum(1)[:, None] - 1, labels.arithmetic) / 2
     return dict(zip(outcomes, where(gives, chances, 0).sum(1), strict=True))
 
 
@@ -118,12 +125,12 @@ def distance_law(
             f"the samples may give {len(chance):,} clusterings, and every two of at most "
             f"{MAX_OUTCOMES} are compared: lower max_n"
         )
-    unequal = list(combinations(chance, 2))
-    agreement = sum(p**2 for p in chance.values())
-    return Law(
-        stack([0, *(distance(C, D, w) for C, D in unequal)]),
-        stack([agreement, *(2 * chance[C] * chance[D] for C, D in unequal)]),
-    )
+    if distance is matching_distance:
+        apart = matching_distances(list(chance), number(w))
+    else:
+        apart = number([distance(C, D, w) for C, D in combinations(chance, 2)])
+    p, (first, second) = stack(chance.values()), pair_indices(len(chance))
+    return Law(concatenate([[0], apart]), concatenate([[p @ p], (2 * p)[first] * p[second]]))
 
 
 def instability(

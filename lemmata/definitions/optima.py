@@ -12,7 +12,7 @@ import numpy as np
 from lemmata.definitions.centres import k_medoid_cost
 from lemmata.definitions.cuts import ncut, rcut, within_similarity
 from lemmata.definitions.dendrograms import Hierarchy, Merges, as_hierarchy
-from lemmata.definitions.graph_measures import modularity
+from lemmata.definitions.graph_measures import dasgupta_cost, merge_cost, modularity
 from lemmata.definitions.partitions import (
     MAX_PARTITIONS,
     Assignment,
@@ -57,8 +57,7 @@ class Optima:
         *,
         maximize: bool = False,
     ) -> None:
-        self.candidates = tuple(islice(candidates, MAX_CANDIDATES + 1))
-        _require_few(len(self.candidates), "candidates")
+        self.candidates = _Candidates.of(candidates)
         if not self.candidates:
             raise ValueError("there is no candidate to optimise over: is k between 1 and n?")
         self.values = self._values(objective, number(data))
@@ -94,8 +93,8 @@ class Optima:
         """The first optimum in the candidates' order: an Assignment, or else a Number."""
         if not isinstance(self.candidates[0], Partition):
             return self._pick(self.candidates)
-        labels = self._pick(np.array([C.labels for C in self.candidates]))
-        return Assignment(labels == np.arange(max(map(len, self.candidates)))[:, None])
+        labels = self._pick(self.candidates.labels)
+        return Assignment(labels == np.arange(self.candidates.labels.max() + 1)[:, None])
 
     def some(self, holds: Callable[[Any], Operand]) -> Proposition:
         """Some optimum has this property."""
@@ -151,29 +150,67 @@ class Optima:
         return picked.reshape(table.shape[1:]) if table.ndim > 1 else picked[0]
 
 
-class _OptimalSums(Optima):
-    """For an objective that is a sum over blocks, each block's term is worked out once."""
-
+class _OptimalPartitions(Optima):
     def _values(self, objective: Objective, data: Number) -> Number:
-        found: dict[tuple[int, ...], int] = {}
-        rows = [[found.setdefault(A, len(found)) for A in C] for C in self.candidates]
-        terms = stack([*(objective(data, Partition([A])) for A in found), 0])
-        return number(sum(terms[list(column)] for column in zip_longest(*rows, fillvalue=-1)))
+        if objective not in SUMS_OVER_BLOCKS:
+            return super()._values(objective, data)
+        return self.candidates.sums(lambda A: objective(data, _alone(A)))
 
 
 class _OptimalHierarchies(Optima):
+    def _values(self, objective: Objective, data: Number) -> Number:
+        if objective is not dasgupta_cost:
+            return super()._values(objective, data)
+        return self.candidates.sums(lambda merge: merge_cost(data, *merge))
+
     @property
     def first(self) -> Hierarchy:
-        n = len(self.candidates[0]) + 1
-        left, right = self._pick(_sides(n)) > 0
+        left, right = self._pick(self.candidates.sides) > 0
         return Hierarchy(left, right, (left | right).sum(1))
 
 
-@lru_cache(maxsize=16)
-def _sides(n: int) -> Array:
-    """Hierarchies × 2 × merges × points: the two clusters of each merge, as 0 or 1."""
-    trees = map(as_hierarchy, all_hierarchies(n))
-    return np.array([[tree.left.plain(), tree.right.plain()] for tree in trees], dtype=int)
+class _Candidates(tuple[Any, ...]):
+    """They keep their tables, which every case of one size shares."""
+
+    @classmethod
+    def of(cls, candidates: Iterable[Any]) -> "_Candidates":
+        if not isinstance(candidates, _Candidates):
+            candidates = cls(islice(candidates, MAX_CANDIDATES + 1))
+        _require_few(len(candidates), "candidates")
+        return candidates
+
+    @cached_property
+    def labels(self) -> Array:
+        """Partitions × points."""
+        return np.array([C.labels for C in self])
+
+    @cached_property
+    def sides(self) -> Array:
+        """Hierarchies × 2 × merges × points: the two clusters of each merge, as 0 or 1."""
+        trees = map(as_hierarchy, self)
+        return np.array([[tree.left.plain(), tree.right.plain()] for tree in trees], dtype=int)
+
+    @cached_property
+    def _parts(self) -> tuple[list[Any], Array]:
+        found: dict[Any, int] = {}
+        rows = [[found.setdefault(part, len(found)) for part in whole] or [-1] for whole in self]
+        return list(found), np.array([*zip_longest(*rows, fillvalue=-1)])
+
+    def sums(self, term: Callable[[Any], Operand]) -> Number:
+        """Each one's sum over its blocks or merges. A term that many share is worked out once."""
+        parts, columns = self._parts
+        terms = stack([*map(term, parts), 0])
+        return number(sum(terms[column] for column in columns))
+
+
+@lru_cache(maxsize=4096)
+def _alone(block: tuple[int, ...]) -> Partition:
+    return Partition([block])
+
+
+@lru_cache(maxsize=64)
+def _listed(listing: Callable[..., Iterable[Any]], *size: int | None) -> _Candidates:
+    return _Candidates(listing(*size))
 
 
 def optimal_partitions(
@@ -185,8 +222,8 @@ def optimal_partitions(
     >>> best.value, best.first, best.every(lambda C: (2,) in C)
     (1/2, [[0, 1], [2]], True)
     """
-    kind = _OptimalSums if objective in SUMS_OVER_BLOCKS else Optima
-    return kind(objective, data, all_partitions(len(data), k), maximize=maximize)
+    candidates = _listed(all_partitions, len(data), k)
+    return _OptimalPartitions(objective, data, candidates, maximize=maximize)
 
 
 def optimal_centres(
@@ -212,12 +249,12 @@ def optimal_hierarchies(objective: Objective, data: Operand, *, maximize: bool =
 
     The `first` optimum is a Hierarchy, in which each cluster has its size for a height.
 
-    >>> from lemmata import dasgupta_cost
     >>> best = optimal_hierarchies(dasgupta_cost, [[0, 2, 0], [2, 0, 3], [0, 3, 0]])
     >>> best.value, best.first
     (12, Hierarchy([([1], [2], 2), ([0], [1, 2], 3)]))
     """
-    return _OptimalHierarchies(objective, data, all_hierarchies(len(data)), maximize=maximize)
+    candidates = _listed(all_hierarchies, len(data))
+    return _OptimalHierarchies(objective, data, candidates, maximize=maximize)
 
 
 @lru_cache(maxsize=16)

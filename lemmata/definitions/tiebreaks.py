@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 from itertools import accumulate, combinations, groupby, pairwise
+from math import comb
 from typing import TypeAlias
 
 import numpy as np
@@ -50,6 +51,11 @@ def _lattice(question: Question, C: Partition) -> tuple[MergeCosts, list[Level]]
     while states:
         table, answering, ways = [], [], dict[State, list[tuple[int, int]]]()
         for column, state in enumerate(states):
+            if answer.cache_info().currsize + comb(len(state), 2) > MAX_STATES:
+                raise ValueError(
+                    f"covering every tie-break for blocks of sizes {[*map(len, C)]} takes more "
+                    f"than {MAX_STATES:,} states: lower max_n, or name a tie rule with linkage()"
+                )
             after = {merge: _merged(state, merge) for merge in combinations(state, 2)}
             yes = {merge: answer(result) is True for merge, result in after.items()}
             merges = sorted(after, key=yes.__getitem__, reverse=True)
@@ -58,11 +64,6 @@ def _lattice(question: Question, C: Partition) -> tuple[MergeCosts, list[Level]]
             for row, merge in enumerate(merges):
                 if answer(after[merge]) is None:
                     ways.setdefault(after[merge], []).append((row, column))
-            if answer.cache_info().currsize > MAX_STATES:
-                raise ValueError(
-                    f"covering every tie-break for blocks of sizes {[*map(len, C)]} takes more "
-                    f"than {MAX_STATES:,} states: lower max_n, or name a tie rule with linkage()"
-                )
         states = sorted(ways, key=lambda state: len(ways[state]))
         groups = [list(group) for _, group in groupby(map(ways.__getitem__, states), key=len)]
         onward = [way for group in groups for row in zip(*group, strict=True) for way in row]

@@ -90,3 +90,9 @@ def test_bottom_and_top():
 def test_partitions_of_different_points_are_refused(operation, other):
     with pytest.raises(ValueError, match="same points"):
         operation([[0], [1, 2]], other)
+
+
+@pytest.mark.parametrize("operation", [meet, join])
+def test_computed_partitions_meet_and_join_like_plain_ones(operation):
+    for C, D in PAIRS[::3]:
+        assert operation(Assignment(membership(C)), D).plain() == operation(C, D)

@@ -14,6 +14,7 @@ from scipy.spatial.distance import cdist
 
 import lemmata as lm
 from lemmata.harness.arithmetic.batch import BATCH
+from tests.definitions.oracles import agrees, computed, decides
 
 RNG = np.random.default_rng(0)
 N = 5
@@ -21,24 +22,6 @@ POINTS = RNG.integers(-9, 10, size=(4, N, 3))
 UPPER = np.triu(RNG.integers(0, 6, size=(4, N, N)), 1) + np.eye(N, k=1, dtype=int)
 GRAPHS = UPPER + UPPER.transpose(0, 2, 1)
 CLUSTERINGS = [[[0, 1, 2, 3, 4]], [[1, 4], [0, 2, 3]], [[3], [0, 4], [1, 2]], lm.bottom(N)]
-
-
-def agrees(definition, oracle, cases):
-    expected = np.array([oracle(case) for case in cases], dtype=float)
-    exact = [lm.number(definition(lm.number(case))).plain() for case in cases]
-    np.testing.assert_allclose(exact, expected, atol=1e-9)
-    batch = lm.number(definition(lm.Number(np.stack(cases, axis=-1).astype(float), BATCH)))
-    lanes = np.broadcast_to(batch.data.astype(float), (*batch.shape, len(cases)))
-    np.testing.assert_allclose(np.moveaxis(lanes, -1, 0), expected, atol=1e-9)
-
-
-def decides(definition, truths, cases):
-    agrees(definition, lambda case, answers=iter(truths): next(answers), np.array(cases))  # noqa: B008
-
-
-def computed(C):
-    """The same partition as an algorithm would give it, with an empty slot."""
-    return lm.Assignment(lm.concatenate([lm.membership(C), [[False] * lm.Partition(C).n]]))
 
 
 def between_blocks(W, A, B=None):
@@ -238,3 +221,35 @@ def test_between_includes_its_bounds():
 def test_bad_input_is_named(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_sse_is_the_same_once_it_takes_its_blocks_from_the_table_of_subsets():
+    every = lm.all_partitions(6)
+    agrees(
+        lambda X: [lm.sse(X, C) for C in every],
+        lambda X: [OBJECTIVES[lm.sse][1](X, C) for C in every],
+        np.random.default_rng(1).integers(-9, 10, size=(2, 6, 2)),
+    )
+
+
+def test_a_sum_over_blocks_may_leave_points_out():
+    agrees(lambda X: lm.sse(X, [[1, 3]]), lambda X: ((X[1] - X[3]) ** 2).sum() / 2, POINTS)
+
+
+def test_a_vector_is_points_on_a_line():
+    assert lm.sse([0, 1, 5], [[0, 1], [2]]) == Fraction(1, 2)
+    assert lm.optimal_partitions(lm.sse, [0, 1, 5, 7, 20, 30, 31], 4).value == 3
+    assert not lm.proper([-1, 0, 1], [[0, 2], [1]])
+
+
+def test_masks_are_blocks():
+    def ours(W):
+        near = W[0] > 2
+        return lm.rcut(W, [near, ~near])
+
+    def literal(W):
+        halves = np.flatnonzero(W[0] > 2).tolist(), np.flatnonzero(W[0] <= 2).tolist()
+        return sum(between_blocks(W, A) / len(A) for A in halves if A)
+
+    agrees(ours, literal, GRAPHS)
+    assert lm.size([True, False, True]) == lm.size([lm.number(1) > 0] * 2) == 2

@@ -4,7 +4,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import reduce, wraps
+from functools import wraps
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from hypothesis.errors import UnsatisfiedAssumption
 
+from lemmata.harness.arithmetic.attention import Attention, attention
 from lemmata.harness.arithmetic.base import Array, NeedsOneCase
 from lemmata.harness.arithmetic.batch import BATCH
 from lemmata.harness.arithmetic.exact import EXACT, undecided
@@ -134,8 +135,8 @@ def _by_last_branches(conclusion: Proposition, run: Run) -> Proposition:
     truth, streak = next(groupby(reversed(run.branches), key=itemgetter(0)))
     margins = [margin for _, margin in streak]
     if run.path:
-        closest = reduce(np.minimum, map(np.abs, margins))
-        borrowed = Proposition(np.atleast_1d(closest if truth else -closest), BATCH)
+        closest = BATCH.conjoin(np.abs(np.broadcast_arrays(*margins)))
+        borrowed = Proposition(closest if truth else -closest, BATCH)
     else:
         borrowed = Proposition(np.array([min(margins, key=abs)], dtype=object), EXACT)
     return borrowed if truth == (conclusion.concrete() > 0) else ~borrowed
@@ -158,15 +159,20 @@ def _watched(evaluate: Callable[..., Outcome]) -> Callable[..., Outcome]:
 
 
 @_watched
-def screen(claim: Claim, cases: Cases, path: Path | None = None) -> Outcome:
+def screen(
+    claim: Claim, cases: Cases, path: Path | None = None, attending: Attention | None = None
+) -> Outcome:
     """All lanes at once, in floats. With a `path`, the predicate may branch."""
     run = Run(claim.waived, path=path)
     METER.work += 40_000
+    token = attention.set(attending and attending.restarted())
     with running(run) as notes:
         try:
             conclusion = conclude(claim, claim.space.values(cases, BATCH), run)
         except (NeedsOneCase, Exception) as cause:
             raise OffTheBatchPath(_line(cause)) from None
+        finally:
+            attention.reset(token)
     return _outcome(claim, run, conclusion, cases.lanes, bool(notes))
 
 

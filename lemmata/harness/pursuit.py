@@ -10,6 +10,7 @@ from lemmata.harness.shrinking import shrink
 from lemmata.harness.space import Cases
 from lemmata.harness.standalone import program
 
+FIRST_PASS = 1.0
 SHRINKING = 0.25
 """The least time given to looking for a witness at smaller sizes."""
 
@@ -17,13 +18,18 @@ SHRINKING = 0.25
 def first_witness(search: Search, engines: Sequence[str] = ()) -> tuple[Cases, str] | None:
     """A witness and the engine that found it, unless the budget or the cases run out first."""
     budget = search.budget
+    # So that a long budget does not keep the last engine waiting.
+    if not engines and budget.left > 3 * FIRST_PASS:
+        with budget.share(FIRST_PASS):
+            if found := first_witness(search):
+                return found
     for name in engines or ENGINES:
         engine = ENGINES[name]
         try:
             with budget.share(budget.left * (1 if len(engines) == 1 else engine.share(search))):
                 engine.run(search)
-        except Found as found:
-            return found.case, name
+        except Found as witness:
+            return witness.case, name
         if set(search.sizes) <= search.evidence.exhausted:
             break
     return None

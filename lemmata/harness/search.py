@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from lemmata.harness.arithmetic.attention import Attention
 from lemmata.harness.arithmetic.base import TIE, TINY, Array
 from lemmata.harness.claims import Claim
 from lemmata.harness.effort import METER, Budget
@@ -75,20 +76,20 @@ class Search:
             return 16
         predicate, per_lane = self.costs[n]
         overhead = BATCH_OVERHEAD + predicate
-        lane_work = min(load * overhead, max(LONG_BATCH, overhead))
+        lane_work = min(load * overhead, max(LONG_BATCH, overhead * max(1, load / 3)))
         return int(np.clip(lane_work / per_lane, 4, MAX_LANES))
 
-    def attempt(self, cases: Cases) -> Array:
+    def attempt(self, cases: Cases, attending: Attention | None = None) -> Array:
         """Try these cases, and return each one's score. Raises Found at a witness."""
         self.budget.check()
         if self.batched:
             try:
-                return self._weigh(cases, self._screen(cases))
+                return self._weigh(cases, self._screen(cases, attending))
             except OffTheBatchPath as line:
                 self.evidence.one_case = str(line)
         if self.following:
             try:
-                return self._attempt_paths(cases)
+                return self._attempt_paths(cases, attending)
             except OffTheBatchPath:
                 self.can_follow = False
         scores = np.full(cases.lanes, -np.inf)
@@ -97,11 +98,12 @@ class Search:
             scores[lane] = self.attempt_exactly(cases.exact(lane))
         return scores
 
-    def _attempt_paths(self, cases: Cases) -> Array:
+    def _attempt_paths(self, cases: Cases, attending: Attention | None) -> Array:
         """Screen the lanes that lie on a few paths. The others score nothing."""
         scores, waiting = np.full(cases.lanes, -np.inf), self.rng.permutation(cases.lanes)
         for _ in range(ONE_CASE_LANES):
-            outcome = screen(self.claim, cases.pick(waiting), path := Path(len(waiting)))
+            path = Path(len(waiting))
+            outcome = screen(self.claim, cases.pick(waiting), path, attending)
             done = waiting[path.followers]
             scores[done] = self._weigh(cases.pick(done), outcome.pick(path.followers))
             if not len(waiting := np.delete(waiting, path.followers)):
@@ -118,16 +120,18 @@ class Search:
         try:
             for lane in self._worth_deciding(cases, outcome, fresh):
                 fresh[lane] = False
-                scores[lane] = self.attempt_exactly(cases.exact(lane), outcome, lane)
+                score = self.attempt_exactly(cases.exact(lane), outcome, lane)
+                # The screen's score may be attentive, so the exact one can only lower it.
+                scores[lane] = score if alarms[lane] else min(score, scores[lane])
             self.evidence.unchecked += int(np.count_nonzero(alarms & fresh))
         finally:
             self._count(self.evidence.screened, cases, outcome, fresh & ~alarms)
         return scores
 
-    def _screen(self, cases: Cases) -> Outcome:
+    def _screen(self, cases: Cases, attending: Attention | None) -> Outcome:
         """Screen them. Now and then, one lane runs alone too, to tell overhead from lane cost."""
         work = METER.work
-        outcome = screen(self.claim, cases)
+        outcome = screen(self.claim, cases, None, attending)
         whole, known = METER.work - work, self.costs.get(cases.n)
         if cases.lanes > 1 and (not known or whole > 2 * (known[0] + known[1] * cases.lanes)):
             screen(self.claim, cases.pick([int(outcome.score.argmax())]))

@@ -157,6 +157,12 @@ class Reals(Entries):
         low, high = self.bounds
         anywhere = super().sample(dimensions, lanes, earlier, rng)
         family = rng.random()
+        given = [x for x in earlier.values() if isinstance(x, np.ndarray) and x.size]
+        if given and rng.random() < (0.6 if high - low > generic.LARGEST / 2 else 0.1):
+            # A threshold matters at the entries that it is compared with, and between them.
+            entries = given[rng.integers(len(given))]
+            two = np.take_along_axis(entries, below(rng, len(entries), 2, lanes), axis=0)
+            return np.asarray(two.mean(axis=0, keepdims=True))
         if family < 0.5 and high - low < generic.LARGEST / 2:
             steps = rng.choice([4, 12, 100, 1 << 15, 1 << 15])
             return np.asarray(low + (high - low) * (below(rng, steps + 1, 1, lanes) / steps))

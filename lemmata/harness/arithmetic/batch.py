@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from lemmata.harness.arithmetic.attention import attention
 from lemmata.harness.arithmetic.base import TIE, TINY, Arithmetic, Array, Relation
 from lemmata.harness.effort import METER
 
@@ -42,10 +43,14 @@ class Batch(Arithmetic):
     def both(self, p: Array, q: Array) -> Array:
         # Failures add up, so that mending any one of them is progress.
         margin: Array = np.minimum(np.minimum(p, q), p + q)
+        if (attending := attention.get()) and margin.ndim == 1:
+            return attending.margin(np.array(np.broadcast_arrays(p, q)), margin)
         return margin
 
     def conjoin(self, ps: Array) -> Array:
         margin: Array = np.minimum(ps, 0).sum(axis=0) + np.maximum(ps.min(axis=0), 0)
+        if (attending := attention.get()) and margin.ndim == 1:
+            return attending.margin(ps, margin)
         return margin
 
     def at_least(self, k: int, ps: Array) -> Array:

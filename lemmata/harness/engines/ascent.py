@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from lemmata.harness.arithmetic.attention import Attention
 from lemmata.harness.arithmetic.base import TIE, Array
 from lemmata.harness.effort import METER
 from lemmata.harness.evaluation import UNMET
@@ -10,6 +11,7 @@ from lemmata.harness.space import Cases
 
 CONVERGED = 1e-8
 """A margin this small is creeping up on a case of equality."""
+MISLED = 1e-5
 PROGRESS = 0.005
 
 
@@ -36,6 +38,14 @@ class Ascent:
             self.culled, self.parents, scored = lanes - 1, ONE_CASE_LANES, 2 * ONE_CASE_LANES
         self.patience = (8 + 2 * (cases.width + cases.n) / scored) * 2 ** (rng.geometric(0.6) - 1)
         self.shuns_ties = rng.random() < 0.75
+        self.attention = None
+        if rng.random() < (0.9 if scores.max() > -TIE else 0.4):
+            self.attention = Attention(int(rng.integers(1 << 30)), rng.choice([0, 0.5, 0.8]))
+            scores = (
+                search.attempt(cases, self.attention)
+                if search.batched or search.following
+                else scores
+            )
         scores = self._judged(scores)
         kept = np.resize(np.argsort(-scores, kind="stable"), lanes)
         self.cases, self.scores = cases.pick(kept), scores[kept]
@@ -44,6 +54,11 @@ class Ascent:
     @property
     def stale(self) -> bool:
         return self.idle >= self.patience or -CONVERGED < self.record < -TIE
+
+    @property
+    def misled(self) -> bool:
+        """Whether it has only crept up on a case of equality."""
+        return self.record > -MISLED
 
     def step(self) -> None:
         space = self.search.space
@@ -65,7 +80,7 @@ class Ascent:
 
     def _change_shape(self) -> None:
         other = self.search.space.nearby_shape(self.cases, self.search.rng)
-        theirs = self._judged(self.search.attempt(other))
+        theirs = self._judged(self.search.attempt(other, self.attention))
         if theirs.max() >= self.scores.max() - self._slack(1):
             self.cases, self.scores = other, theirs
 
@@ -73,7 +88,7 @@ class Ascent:
         """Keep each move that is no worse, and copy the best lanes over the worst."""
         rng, old, lanes = self.search.rng, self.cases, len(self.scores)
         new = self.search.space.moved(old, rng)
-        theirs = self._judged(self.search.attempt(new))
+        theirs = self._judged(self.search.attempt(new, self.attention))
         accepted = theirs >= self.scores - self._slack(lanes)
         self.scores = np.where(accepted, theirs, self.scores)
         source = np.arange(lanes) + lanes * accepted

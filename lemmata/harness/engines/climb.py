@@ -96,6 +96,8 @@ class Climber:
                 owed += (METER.work - work) * (0.5 if search.space.discrete else 0.25)
                 self.record = ascent.record
                 yield
+            # Where margins mislead, sampling deserves more of the effort.
+            owed *= 5 if ascent.misled else 1
             self.restarts += 1
             self.fruitless = 0 if improves(self.lead(self.n), before) else self.fruitless + 1
             start, self.record = None, self.lead(self.n)

@@ -13,6 +13,7 @@ import numpy as np
 from flint import ctx, fmpq
 from numpy.lib.array_utils import normalize_axis_tuple
 
+from lemmata.harness.arithmetic.attention import attention
 from lemmata.harness.arithmetic.base import Arithmetic, Array, Relation
 from lemmata.harness.arithmetic.exact import EXACT
 from lemmata.harness.arithmetic.reals import UNDEFINED, ZERO, Real, ball
@@ -226,12 +227,14 @@ def proposition(p: Operand) -> Proposition:
 class Number(Value):
     """An array of reals, exact whenever a verdict depends on it."""
 
-    __slots__ = ("terms",)
+    __slots__ = ("extreme_of", "terms")
 
     def __init__(self, data: Array, arithmetic: Arithmetic, terms: tuple[Array, ...] = ()) -> None:
         Value.__init__(self, data, arithmetic)
         # The operands of the last subtraction give `a - b <= 0` the margin of `a <= b`.
         self.terms = terms
+        # And `a <= minimum(b)` can have that of `every(a <= b)`, where a tie hides no runner-up.
+        self.extreme_of: dict[str, Array] = {}
 
     def data_in(self, arithmetic: Arithmetic) -> Array:
         return self.data if arithmetic is self.arithmetic else arithmetic.constant(self.data)
@@ -355,10 +358,14 @@ class Number(Value):
         if not len(entries):
             return number(np.full(entries.shape[1:-1], UNDEFINED))
         METER.work += self.arithmetic.cost * entries.size
+        candidates = entries
         while len(entries) > 1:
             half = (len(entries) + 1) // 2
             entries = better(entries[:half], entries[-half:])
-        return self._kept(self.like(entries[0]), axis, keep)
+        extreme = self.like(entries[0])
+        if attention.get() and not extreme.ndim and self.arithmetic is not EXACT:
+            extreme.extreme_of = {better.__name__: candidates}
+        return self._kept(extreme, axis, keep)
 
     def min(self, axis: Axis = None, *, keepdims: bool = False) -> Number:
         return self._extreme(self.arithmetic.lesser, axis, keepdims)
@@ -383,6 +390,13 @@ class Number(Value):
             if side.terms and side.arithmetic is arithmetic and arithmetic.is_zero(rest):
                 scale = arithmetic.absolute(side.terms[0]) + arithmetic.absolute(side.terms[1])
         a, b = (b, a) if flip else (a, b)
+        if (self.extreme_of or other.extreme_of) and a.ndim == b.ndim == 1:
+            low, high = (other, self) if flip else (self, other)
+            if relation == "==":
+                return (low <= high) & (high <= low)
+            b = high.extreme_of.get("lesser", b)
+            a = low.extreme_of.get("greater", a) if b.ndim == 1 else a
+            return Proposition(arithmetic.compare(relation, a, b, scale), arithmetic).all()
         return Proposition(arithmetic.compare(relation, a, b, scale), arithmetic)
 
     def __lt__(self, other: Operand) -> Proposition:

@@ -1,8 +1,6 @@
 """Exact instability, on a distribution with finitely many points.
 
-Von Luxburg and Ben-David, "Towards a Statistical Theory of Clustering", section 5.3. Point i of
-X has a probability proportional to `w[i]`. `algorithm(X, counts)` clusters all of X from a sample
-in which point i was drawn `counts[i]` times: see `GlobalKMeans` and `extension`.
+Von Luxburg and Ben-David, "Towards a Statistical Theory of Clustering", section 5.3.
 """
 
 from collections.abc import Callable
@@ -70,6 +68,9 @@ def output_probabilities(
     algorithm: Algorithm, X: Operand, w: Operand, m: int
 ) -> dict[Partition, Number]:
     """How likely each clustering is to come from a sample of size m. Any left out never comes.
+
+    Point i is drawn with a probability proportional to `w[i]`. `algorithm(X, counts)` clusters all
+    of X from a sample in which point i was drawn `counts[i]` times, as `GlobalKMeans(k)` does.
 
     >>> output_probabilities(GlobalKMeans(2), [[0], [1]], [1, 1], 3)
     {[[0, 1]]: 1/4, [[0], [1]]: 3/4}

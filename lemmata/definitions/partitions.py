@@ -164,12 +164,21 @@ def as_clustering(C: Clustering) -> Partition | Assignment:
         raise TypeError(f"a partition is a list of index lists, not {C!r}")
     listed = [as_block(block) for block in C]
     if masks := [block for block in listed if isinstance(block, Proposition)]:
-        return Assignment([as_mask(block, len(masks[0])) for block in listed])
+        computed = Assignment([_as_mask(block, len(masks[0])) for block in listed])
+        if (_known(computed.member).sum(0) > 1).any():
+            raise ValueError(f"{computed} is not a partition: its blocks overlap")
+        return computed
     return Partition(filter(None, listed))
 
 
-def as_mask(block: Block, n: int) -> Proposition:
-    block = _among(as_block(block), n)
+def _known(truths: Proposition) -> Array:
+    """Where they are known to hold. Only an exact case knows, and only it gives a verdict."""
+    exact = truths.arithmetic is EXACT
+    return truths.concrete() > 0 if exact else np.zeros(truths.shape, dtype=bool)
+
+
+def _as_mask(block: Block, n: int) -> Proposition:
+    block = _among(block, n)
     return block if isinstance(block, Proposition) else proposition(np.isin(range(n), block))
 
 
@@ -195,7 +204,9 @@ def of_same_points(C: Clustering, D: Clustering) -> tuple[Any, Any]:
 
 
 def _covers(C: Partition | Assignment, n: int) -> bool:
-    return C.n == n if isinstance(C, Assignment) else C.is_partition_of(n)
+    if isinstance(C, Partition):
+        return C.is_partition_of(n)
+    return C.n == n and not _known(~C.member).all(0).any()
 
 
 def blocks(C: Clustering) -> Sequence[Block]:

@@ -33,6 +33,8 @@ def balanced(points):
         (lambda: lm.centroid(X, [3]), "not a block of 3"),
         (lambda: lm.boundary(D, [-1]), "not a block of 3"),
         (lambda: lm.volume(D, lm.number([1, 2]) > 1), "mask on 3 points"),
+        (lambda: lm.sse(X, [lm.number([1, 2, 3]) > 1, [0, 1]]), "blocks overlap"),
+        (lambda: lm.silhouette(D, [lm.number([1, 2, 3]) > 1]), "not a partition of 3"),
         (lambda: lm.Assignment([True, False]), "slots × points"),
         (lambda: lm.together([[0], [2]]), "points 0 to 1"),
         (lambda: lm.refines([[0, 1]], C), "same points"),

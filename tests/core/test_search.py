@@ -105,7 +105,7 @@ def test_a_threshold_is_drawn_near_the_entries_at_any_scale():
 
 
 def test_a_slow_predicate_gets_the_time_that_a_pass_needs():
-    @claim(min_n=7, max_n=7, effort=0.02)
+    @claim(min_n=7, max_n=7, effort=0.1)
     @forall(W=graphs(weighted=False))
     def has_an_edge(W):
         return max(W.ravel()) == 1

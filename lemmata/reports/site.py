@@ -106,7 +106,7 @@ def pages(results: Json, folder: Path) -> dict[str, str]:
         repaired[record["repair"]].append(record["id"])
         for used in record["uses"]:
             supported[used].append(record["id"])
-    files = {}
+    files: dict[str, str] = {}
     for record, stem in zip(records, stems, strict=True):
         exhibits = _exhibits(record, stem)
         for exhibit in exhibits.values():

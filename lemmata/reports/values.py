@@ -181,7 +181,7 @@ def _array_latex(value: Any, decimal: Any) -> str | None:
     if any(isinstance(entry, list) for row in rows for entry in row):
         return None
     cells = [
-        [number_latex(x, decimals and decimals[i][j]) for j, x in enumerate(row)]
+        [number_latex(x, decimals[i][j] if decimals else None) for j, x in enumerate(row)]
         for i, row in enumerate(rows)
     ]
     if not is_matrix:

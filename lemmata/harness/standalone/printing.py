@@ -76,7 +76,9 @@ def _identifier(name: str) -> str:
 
 
 class Printer:
-    def __init__(self, roots: Iterable[Term], taken: Iterable[str], shown: Container[Term]) -> None:
+    def __init__(
+        self, roots: Iterable[Term], taken: Iterable[str], shown: Container[Term | None]
+    ) -> None:
         self.shown = shown
         """Steps whose values the script prints."""
         self.uses = Counter(roots)
@@ -173,8 +175,8 @@ class Printer:
             case "neg":
                 return Expression(f"-{args[0].within(POWER)}", SIGN, args[0].maybe_int)
             case "if":
-                p, a, b = (arg.within(OR) for arg in args)
-                return Expression(f"{a} if {p} else {b}", IF, any(x.maybe_int for x in args))
+                p, yes, no = (arg.within(OR) for arg in args)
+                return Expression(f"{yes} if {p} else {no}", IF, any(x.maybe_int for x in args))
             case "list":
                 return Expression(f"[{', '.join(texts)}]")
             case "item":

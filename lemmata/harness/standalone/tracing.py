@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -148,23 +148,14 @@ def _naming_results(arithmetic: Recording) -> Iterator[None]:
         code = frame.f_code
         if not code.co_name.isidentifier() or code.co_filename.startswith(UNNAMED):
             return
-        arguments = [*map(frame.f_locals.get, code.co_varnames[: code.co_argcount])]
+        arguments: list[Any] = [*map(frame.f_locals.get, code.co_varnames[: code.co_argcount])]
         indices = [
             "".join(map(str, argument))
             for argument in arguments
             if type(argument) in (tuple, list) and all(type(i) is int for i in argument)
         ]
         if not any(argument is value for argument in arguments):
-            called = (
-                code.co_qualname.partition(".")[0] if code.co_name == "__call__" else code.co_name
-            )
-            name = " ".join(
-                [
-                    re.sub(r"(?<=[a-z])(?=[A-Z])", " ", called).lower(),
-                    *["of"] * bool(indices),
-                    *indices,
-                ]
-            )
+            name = " ".join([_name_of(code), *["of"] * bool(indices), *indices])
             _label(value, name, arithmetic.graph, anew=bool(indices))
 
     before = sys.getprofile()
@@ -173,3 +164,9 @@ def _naming_results(arithmetic: Recording) -> Iterator[None]:
         yield
     finally:
         sys.setprofile(before)
+
+
+def _name_of(code: CodeType) -> str:
+    """A callable object goes by the name of its class."""
+    name = code.co_qualname.partition(".")[0] if code.co_name == "__call__" else code.co_name
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()

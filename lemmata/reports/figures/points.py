@@ -48,7 +48,7 @@ def _flattened(X: Floats) -> tuple[Floats, str]:
 
 def _together(places: dict[int, complex], within: complex) -> dict[complex, str]:
     """Points too close to tell apart share one label."""
-    groups = defaultdict(list)
+    groups: dict[complex, list[str]] = defaultdict(list)
     for i, z in places.items():
         near = (g for g in groups if abs((g - z).real) < within.real > abs((g - z).imag))
         groups[next(near, z)].append("x" + str(i).translate(SUBSCRIPTS))

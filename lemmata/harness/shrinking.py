@@ -87,7 +87,7 @@ def _polished(search: Search, witness: Cases) -> Cases:
     if not witness.width:
         return witness
     with search.budget.share(POLISHING_SECONDS):
-        for proposals in (_roundings, _unit_steps, _roundings, _unit_steps):
+        for proposals in (_ranks, _roundings, _unit_steps, _roundings, _unit_steps):
             misses = 0
             while misses < (6 if proposals is _unit_steps else 1):
                 better = _plainer(search, witness, proposals(search, witness.floats()))
@@ -139,11 +139,19 @@ def _awkwardness(search: Search, cases: Cases, margins: Array) -> Array:
     return cost
 
 
+def _ranks(search: Search, witness: Cases) -> Iterator[Cases]:
+    """Each entry replaced by its rank among all, for a claim that only compares them."""
+    sizes = np.unique(np.abs(np.concatenate([[[0]], *witness.entries.values()])))
+    ranked = {k: np.sign(v) * np.searchsorted(sizes, np.abs(v)) for k, v in witness.entries.items()}
+    yield replace(witness, entries=ranked)
+
+
 def _roundings(search: Search, witness: Cases) -> Iterator[Cases]:
     """Each input, and then all of them, scaled to many ranges and rounded."""
     numeric = search.space.numeric
     for names in ([*numeric], *([name] for name in numeric if len(numeric) > 1)):
-        for shift in (True, False):
+        # A single number may be a threshold, which must scale with the rest, or a ratio.
+        for shift, thresholds in ((True, False), (False, False), (False, True)):
             many = witness.pick([0] * (4 * len(RANGES)))
             entries = {
                 name: numeric[name].origin(rows, witness.shape[name])
@@ -151,7 +159,9 @@ def _roundings(search: Search, witness: Cases) -> Iterator[Cases]:
                 else rows
                 for name, rows in many.entries.items()
             }
-            scaled = [name for name in names if numeric[name].sized and not numeric[name].finite]
+            scaled = [
+                k for k in names if (numeric[k].sized or thresholds) and not numeric[k].finite
+            ]
             largest = max((np.abs(entries[name]).max(initial=0) for name in scaled), default=0) or 1
             factors = np.tile(RANGES, 4) * np.repeat([1, 1, 1.04, 0.97], len(RANGES)) / largest
             for name in names:
@@ -181,6 +191,8 @@ def _unit_steps(search: Search, witness: Cases) -> Iterator[Cases]:
             rows + 1,
         ]
         steps += [np.sign(rows), rows[rng.permutation(len(rows))]]
+        if not search.space.numeric[name].sized:
+            steps += [np.sign(rows) / rng.choice([2, 3, 4, 5, 10, 100], rows.shape)] * 3
         stepped = np.choose(rng.integers(len(steps), size=rows.shape), steps)
         rate = rng.choice([1, 2, 4], size=many.lanes) / many.width
         entries[name] = np.where(rng.random(rows.shape) < rate, stepped, rows) + 0.0

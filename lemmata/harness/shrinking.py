@@ -105,8 +105,12 @@ def _plainer(search: Search, witness: Cases, proposals: Iterable[Cases]) -> Case
         margins = _apparent_margins(search, cases, margin[0])
         costs = np.where(margins < 0, _awkwardness(search, cases, margins), np.inf)
         _, distinct = np.unique(costs, return_index=True)
-        for lane in distinct[: 6 if search.batched else 40]:
-            if costs[lane] < to_beat - 1e-9 and confirmed(search, case := cases.exact(lane)):
+        plainer = distinct[costs[distinct] < to_beat - 1e-9]
+        if not search.batched and len(plainer) > 40:
+            # Unscreened, the plainest may all be too coarse to be witnesses.
+            plainer = plainer[np.unique(np.geomspace(1, len(plainer), 50).astype(int)) - 1]
+        for lane in plainer[: 6 if search.batched else 40]:
+            if confirmed(search, case := cases.exact(lane)):
                 return case
     return None
 

@@ -12,22 +12,19 @@ from lemmata import (
     Proposition,
     assume,
     connected,
-    distances,
+    enhances,
     euclidean_distances,
-    every,
-    graphs,
     maximum,
     minimum,
     number,
     pairs,
-    points,
     remembered,
     some,
-    sort,
     squared_distances,
     together,
     where,
 )
+from lemmata.axioms.inputs import RestlessDistances, RestlessGraphs, RestlessPoints
 
 SPREAD = 2**16
 SCALE = 2**20
@@ -66,9 +63,17 @@ class Kind(ABC):
     def planted(self, C: Partition, near: Number, far: Number, dim: int) -> Number:
         """Data in which C's blocks lie `far` apart, and their members `near` to each other."""
 
+    def changes(self, dim: int | None) -> tuple[str, ...]:
+        """The ways to enhance. Every enhancing transformation is a sequence of them."""
+        return "shrink", "stretch"
+
+    def realised(self, X: Number, change: str) -> Number:
+        """The data that this kind of change starts from."""
+        return X
+
     @abstractmethod
-    def enhanced(self, X: Number, C: Partition, Z: Number) -> Number:
-        """Z, changed as far as it takes to be a C-enhancing transformation of X."""
+    def enhanced(self, X: Number, C: Partition, Z: Number, change: str) -> Number:
+        """A C-enhancing transformation of the realised X, modelled on Z."""
 
     def reordered(self, X: Number, order: list[int]) -> Number:
         return X[order][:, order]
@@ -78,9 +83,9 @@ class Kind(ABC):
         noise = np.triu(_noise(len(X), len(X)), 1)
         return X + X * (noise + noise.T) / (2**20 * NUDGE)
 
-    def untied(self, X: Number) -> Proposition:
-        ordered = sort(pairs(self.ranks(X)))
-        return every(ordered[:-1] < ordered[1:])
+    def untied(self, X: Number) -> bool:
+        entries = list(pairs(self.ranks(X)))
+        return len(set(entries)) == len(entries)
 
     def moderate(self, X: Number) -> Proposition:
         """Floats have digits to spare for it, so no failure is one of cancellation."""
@@ -106,11 +111,36 @@ def _line(C: Partition, near: Number, far: Number) -> Number:
     return number([places[point] for point in range(C.n)])
 
 
+@remembered
+def _taxicab(X: Number) -> Number:
+    return abs(X[:, None] - X).sum(2)
+
+
+def _near_a_simplex(D: Number, largest: Number) -> Number:
+    """The rows of M·I − D, which lie about √2 (M + D) apart when M is large."""
+    return 128 * largest * np.eye(len(D), dtype=int) - D
+
+
+def _lowered(X: Number, entries: Proposition, Z: Number) -> Number:
+    return number(where(entries, minimum([X, _at_the_scale_of(X, Z)], 0), X))
+
+
+def _raised(X: Number, entries: Proposition, Z: Number) -> Number:
+    return number(where(entries, maximum([X, _at_the_scale_of(X, Z)], 0), X))
+
+
+def _at_the_scale_of(X: Number, Z: Number) -> Number:
+    """Else nearly every change would touch all entries or none. Powers of 2 keep floats exact."""
+    ratio = maximum(X) / maximum(Z)
+    up, down = (max(0, int(r).bit_length() - 1) for r in (ratio, 1 / ratio))
+    return Z * (1 << up) / (1 << down)
+
+
 class Points(Kind):
     name = "points"
 
     def inputs(self, dim: int | None) -> Any:
-        return points(dim=dim or (1, 2))
+        return RestlessPoints(dim=dim or (1, 2), distinct=True)
 
     def specimens(self, n: int, dim: int) -> list[Any]:
         line = np.arange(n, dtype=float)[:, None].repeat(dim, axis=1)
@@ -125,7 +155,26 @@ class Points(Kind):
     def planted(self, C: Partition, near: Number, far: Number, dim: int) -> Number:
         return _line(C, near, far)[:, None] * np.eye(1, dim, dtype=int)
 
-    def enhanced(self, X: Number, C: Partition, Z: Number) -> Number:
+    def changes(self, dim: int | None) -> tuple[str, ...]:
+        """In few dimensions, distances can hardly move one by one. Near a simplex they can."""
+        return ("move",) if dim else ("move", "shrink", "stretch")
+
+    def realised(self, X: Number, change: str) -> Number:
+        return X if change == "move" else _near_a_simplex(D := _taxicab(X), maximum(D))
+
+    def enhanced(self, X: Number, C: Partition, Z: Number, change: str) -> Number:
+        if change == "move":
+            return self._moved(X, C, Z)
+        D, matrices = _taxicab(X), Distances()
+        assume(matrices.moderate(D), "the data is of moderate range")
+        E = matrices.enhanced(D, C, _taxicab(Z), change)
+        slack = maximum(D) * where(together(C), -1, 1) * _off_diagonal(len(D))
+        Y = _near_a_simplex(E + slack / 64, maximum(D))
+        before = squared_distances(self.realised(X, change))
+        assume(enhances(squared_distances(Y), before, C), "the change enhances the partition")
+        return Y
+
+    def _moved(self, X: Number, C: Partition, Z: Number) -> Number:
         """Each block of Z is halved about its first point, and then the blocks are spread out."""
         old, firsts = squared_distances(X), [C[label][0] for label in C.labels]
         anchors, offsets, new = Z[firsts], Z - Z[firsts], squared_distances(Z)
@@ -154,7 +203,7 @@ class Distances(Kind):
     name = "distances"
 
     def inputs(self, dim: int | None) -> Any:
-        return distances()
+        return RestlessDistances(metric=False)
 
     def specimens(self, n: int, dim: int) -> list[Any]:
         line = 2.0 ** np.arange(n)
@@ -167,8 +216,10 @@ class Distances(Kind):
         line = _line(C, near, far)
         return abs(line[:, None] - line)
 
-    def enhanced(self, X: Number, C: Partition, Z: Number) -> Number:
-        return number(where(together(C), minimum([X, Z], 0), maximum([X, Z], 0)))
+    def enhanced(self, X: Number, C: Partition, Z: Number, change: str) -> Number:
+        if change == "shrink":
+            return _lowered(X, together(C), Z)
+        return _raised(X, ~together(C), Z)
 
 
 class Graphs(Distances):
@@ -177,7 +228,7 @@ class Graphs(Distances):
     name = "graphs"
 
     def inputs(self, dim: int | None) -> Any:
-        return graphs()
+        return RestlessGraphs(weighted=True, connected=True)
 
     def ranks(self, X: Number) -> Number:
         return number(where(_off_diagonal(len(X)), 2 * maximum(X) - X, 0))
@@ -185,14 +236,14 @@ class Graphs(Distances):
     def planted(self, C: Partition, near: Number, far: Number, dim: int) -> Number:
         return number(where(_off_diagonal(C.n), where(together(C), far, near), 0))
 
-    def enhanced(self, X: Number, C: Partition, Z: Number) -> Number:
-        W = -super().enhanced(-X, C, -Z)
+    def enhanced(self, X: Number, C: Partition, Z: Number, change: str) -> Number:
+        W = _raised(X, together(C), Z) if change == "shrink" else _lowered(X, ~together(C), Z)
         assume(connected(W), "the enhanced graph is connected")
         return W
 
-    def untied(self, X: Number) -> Proposition:
-        ordered = sort(pairs(X))
-        return every((ordered[:-1] < ordered[1:]) | (ordered[1:] == 0))
+    def untied(self, X: Number) -> bool:
+        weights = [weight for weight in pairs(X) if weight]
+        return len(set(weights)) == len(weights)
 
     def least_gap(self, X: Number) -> Number:
         return minimum(where(pairs(X) > 0, pairs(X), maximum(X)))

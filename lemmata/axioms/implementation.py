@@ -37,6 +37,7 @@ class Implementation:
     `on` is "points", "distances" or "graphs". `promises` names the axioms that it must meet.
     `linkage` is the rule by which it claims to merge. `k` fixes the number of clusters, and `dim`
     the dimension of points. `parameters` are passed to the function, or set on the estimator.
+    `effort` multiplies the amount of search.
     """
 
     algorithm: Any
@@ -49,6 +50,7 @@ class Implementation:
     max_n: int = 6
     parameters: Mapping[str, Any] = field(default_factory=dict)
     name: str | None = None
+    effort: float = 1
 
     def __post_init__(self) -> None:
         algorithm = self.algorithm
@@ -131,7 +133,7 @@ class Implementation:
     @property
     def is_randomised(self) -> bool:
         """It takes a seed, or was seen to draw from a global generator."""
-        return bool(self._keys(SEED_NAMES)) or self._probe[1]
+        return self._probe[1] or bool(self._keys(SEED_NAMES))
 
     @cached_property
     def _probe(self) -> tuple[bool, bool]:

@@ -94,10 +94,11 @@ def order_invariance(f: Clusterer, X: Number, k: int | None, reordering: str) ->
     return mapped_back == f(X, k)
 
 
-def consistency(f: Clusterer, X: Number, k: int | None, Z: Number) -> bool:
+def consistency(f: Clusterer, X: Number, k: int | None, Z: Number, change: str) -> bool:
     """Shrinking distances within its clusters, and stretching those between, changes nothing."""
-    C = f(X, k)
-    enhanced = f.data.enhanced(X, C, Z)
+    data = f.data.realised(X, change)
+    C = f(data, k)
+    enhanced = f.data.enhanced(X, C, Z, change)
     return f(enhanced, k) == C
 
 

@@ -36,7 +36,7 @@ class Axiom:
     inputs: dict[str, Any]
     compares_runs: bool = False
     """Two runs of a randomised algorithm may differ through no fault of its own."""
-    effort: float = 1
+    effort: float = 2
 
     @property
     def name(self) -> str:
@@ -46,7 +46,7 @@ class Axiom:
 def _applicable(it: Implementation) -> Iterator[Axiom]:
     X, k, on = it.kind.inputs(it.dim), choices(*it.counts), it.kind.name
     given = {"X": X, "k": k}
-    yield Axiom(axiom.repeatability, "repeatability", given)
+    yield Axiom(axiom.repeatability, "repeatability", given, effort=1)
     if it.counts[0]:
         yield Axiom(axiom.number_of_clusters, "k clusters", given)
     scales = {"alpha": reals(1 / 100, 100)}
@@ -56,7 +56,8 @@ def _applicable(it: Implementation) -> Iterator[Axiom]:
         yield Axiom(axiom.translation_invariance, "translation invariance", given | shifts, True)
     orders = {"reordering": choices("reverse", "rotate", "swap")}
     yield Axiom(axiom.order_invariance, "order invariance", given | orders, True)
-    yield Axiom(axiom.consistency, "consistency", given | {"Z": X}, True, effort=3)
+    change = {"Z": X, "change": choices(*it.kind.changes(it.dim))}
+    yield Axiom(axiom.consistency, "consistency", given | change, True, effort=12)
     n = max(it.min_n, min(RICH_N, it.max_n), (it.counts[-1] or 0) + 1)
     layout = {"n": choices(n), "near": reals(1 / 1024, 1024), "far": reals(1 / 1024, 1024)}
     yield Axiom(axiom.richness, "richness", layout)
@@ -66,9 +67,9 @@ def _applicable(it: Implementation) -> Iterator[Axiom]:
         (axiom.strong_stability, "strong stability", stable_distances),
     ):
         inputs = {"C": partitions(k=sizes), "X": built("C") if on == "distances" else X}
-        yield Axiom(predicate, title, inputs, effort=3)
+        yield Axiom(predicate, title, inputs, effort=5)
     if on == "points":
-        yield Axiom(axiom.lloyd_fixed_point, "Lloyd's fixed point", given)
+        yield Axiom(axiom.lloyd_fixed_point, "Lloyd's fixed point", given, effort=6)
     if it.rule and it.is_hierarchical:
         if it.rule in ("centroid", "ward") and on != "points":
             raise Unsuitable(f"{it.rule} linkage is defined on points, not on {on}")
@@ -89,13 +90,20 @@ def _without_ties(holds: Predicate) -> Predicate:
     def without_ties(f: Clusterer, **inputs: Any) -> Any:
         """Only a failure that owes nothing to chance or to ties counts: the distances all differ,
         and it fails again when the data is nudged into general position."""
-        assume(f.data.untied(inputs["X"]), "no two distances are equal")
-        if holds(f, **inputs):
+        assume(_untied(f, inputs), "no two distances are equal")
+        if holds(f, **inputs) or holds(f, **_nudged(f, inputs)):
             return True
-        nudged = {name: f.data.nudged(inputs[name]) for name in ("X", "Z") if name in inputs}
-        return holds(f, **inputs | nudged) or holds(f.with_every_seed(), **inputs)
+        return holds(f.with_every_seed(), **inputs)
 
     return without_ties
+
+
+def _untied(f: Clusterer, inputs: dict[str, Any]) -> bool:
+    return f.data.untied(f.data.realised(inputs["X"], inputs.get("change", "move")))
+
+
+def _nudged(f: Clusterer, inputs: dict[str, Any]) -> dict[str, Any]:
+    return inputs | {name: f.data.nudged(inputs[name]) for name in ("X", "Z") if name in inputs}
 
 
 def _rungs(it: Implementation, which: Axiom) -> dict[str, Predicate]:
@@ -147,7 +155,7 @@ def _claims(
             expect="true" if promised and not excused else "open",
             min_n=n or it.min_n,
             max_n=n or it.max_n,
-            effort=which.effort * (1.5 if name.endswith(WITHOUT_TIES) else 1),
+            effort=which.effort * it.effort,
             cell=Cell(repr(it), which.title),
             name=f"{it.slug}_axioms.{name}",
         )

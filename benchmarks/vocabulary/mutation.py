@@ -9,6 +9,7 @@ so no file is changed, and it faces only the tests that run the broken line.
 import ast
 import gc
 import importlib
+import io
 import os
 import pickle
 import pkgutil
@@ -18,6 +19,7 @@ import sys
 import time
 from collections import Counter, defaultdict
 from copy import copy
+from functools import partial
 from pathlib import Path
 from types import CodeType, FunctionType
 
@@ -27,8 +29,8 @@ from _pytest.runner import runtestprotocol
 from lemmata import definitions
 
 TESTS = Path(__file__).parents[2] / "tests" / "definitions"
-# These compare a definition with itself, or look at errors, so they are no check of a formula.
-SELECTION = "not batch_agrees_with_exact and not any_form and not bad_input and not is_refused"
+# Left out: tests that compare a definition with itself, or that look only at errors.
+SELECTION = "docstring or not (every_definition or bad_input or vocabulary_page)"
 CPU_SECONDS, MEMORY = 10, 4 << 30
 NO_FORMULAS = ("arrays", "implementations", "reasons")
 MODULES = [
@@ -51,8 +53,42 @@ METHODS = both_ways(("min", "max"), ("any", "all"), ("argmin", "argmax"))
 FUNCTIONS = both_ways(("minimum", "maximum"), ("every", "some"), ("argmin", "argmax"))
 LANGUAGE = "__import__('lemmata')"
 
-EQUIVALENT = {}
-"""Mutants that change no result, each with the reason."""
+EQUIVALENT = {
+    # Either way leads to the same result, and one is only quicker.
+    "comparison.matching_distances: (k := max(map(len, clusterings))) >= FEW_BLOCKS",
+    "comparison._heaviest_matching: table.shape[1] >= len(table)",
+    "cuts.connected: len(W) + 1",
+    "linalg.squared_singular_values: rows < columns",
+    "linkage._linkage: step <= n - 2",
+    "linkage._linkage: n + 2",
+    "optima._truths: set(map(type, listed)) < {bool, np.bool_}",
+    "optima._some: good.all()",
+    "optima._some: good.any()",
+    "prominence.strongly_stable: 1 <= len(K) < len(D)",
+    "prominence.strongly_stable: 1 < len(K) <= len(D)",
+    "samples._on_support: len(drawn) < self.k",
+    "sse._scatter: len(X) < MAX_TABLE_POINTS",
+    "sse._scatter: len(X.memo or ()) >= 5 * len(X)",
+    "sse._scatter: 5 / len(X)",
+    "sse._scatter: 6 * len(X)",
+    "tiebreaks._crosses: len(C) >= 1",
+    # The two sides are never equal.
+    "graph_measures.matching_number: squares >= RANK_TOLERANCE",
+    "instability.output_probabilities: "
+    "scores >= number(2 * theirs.sum(1)[:, None] - 1, labels.arithmetic) / 2",
+    "linkage._merge: A <= B",
+    # The sign or the factor is that of a zero, of both sides of a comparison, or of a power of −1.
+    "derivatives.tensor: return number(np.zeros((*self.shape, *[self.n] * k), dtype=int)) * 2",
+    "derivatives.__add__: part - np.zeros(sums[0].shape, dtype=int)",
+    "kmeans._offsets: return ((sizes[:, None, None] * points - sums[:, None]) ** 2).sum(2) * 2",
+    "kmeans._prices: return prices * 2",
+    "linalg.determinant: row - at",
+    "risks.weights: self.member @ self.w - self.padding",
+    # It is still above every cost.
+    "linkage._linkage: 3 * abs((top := costs.max())) + top",
+    "linkage._linkage: 4 * abs((top := costs.max()))",
+}
+"""Mutants that change no result, by a model's reading of each."""
 
 
 def changed(node, **fields):
@@ -155,6 +191,7 @@ def forked(task):
     reading, writing = os.pipe()
     if not (child := os.fork()):
         try:
+            sys.stdout = sys.stderr = io.StringIO()
             with os.fdopen(writing, "wb") as pipe:
                 pipe.write(pickle.dumps(task()))
         finally:
@@ -181,8 +218,7 @@ def coverage(tests):
         return None
 
     for position, test in enumerate(tests):
-        for cached in CACHES:
-            cached.cache_clear()
+        clear_caches()
         start = time.process_time()
         sys.settrace(trace)
         if not passes(test):
@@ -191,7 +227,22 @@ def coverage(tests):
     return {line: sorted(among, key=seconds.get) for line, among in runners.items()}
 
 
-CACHES = [f for module in MODULES for f in vars(module).values() if hasattr(f, "cache_clear")]
+def clear_caches():
+    for module in MODULES:
+        for function in vars(module).values():
+            if hasattr(function, "cache_clear"):
+                function.cache_clear()
+
+
+def first_to_fail(tree, filename, functions, tests, order):
+    resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
+    install(tree, filename, functions)
+    clear_caches()
+    for position in order:
+        signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS)
+        if not passes(tests[position]):
+            return position
+    return "survived"
 
 
 class Mutation:
@@ -202,8 +253,9 @@ class Mutation:
 
     def pytest_runtestloop(self, session):
         tests = session.items
-        if session.testsfailed or not isinstance(runners := forked(lambda: coverage(tests)), dict):
-            pytest.exit("the tests must pass before anything is broken", 2)
+        runners = "collection" if session.testsfailed else forked(lambda: coverage(tests))
+        if not isinstance(runners, dict):
+            pytest.exit(f"the tests must pass before anything is broken, but {runners} fails", 2)
         functions = [f for f in gc.get_objects() if type(f) is FunctionType]
         functions = [f for f in functions if f.__code__.co_filename in SOURCES]
         gc.freeze()
@@ -217,18 +269,7 @@ class Mutation:
                 )
                 order = sorted(order, key=lambda t, name=name: -killers[name, t])
 
-                def first_to_fail(tree=tree, filename=filename, order=order):
-                    resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
-                    install(tree, filename, functions)
-                    for cached in CACHES:
-                        cached.cache_clear()
-                    for position in order:
-                        signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS)
-                        if not passes(tests[position]):
-                            return position
-                    return "survived"
-
-                outcome = forked(first_to_fail)
+                outcome = forked(partial(first_to_fail, tree, filename, functions, tests, order))
                 killers[name, outcome] += 1
                 self.record(f"{name}: {fault}", outcome)
         return True
@@ -238,7 +279,7 @@ class Mutation:
             outcome = "equivalent" if mutant in EQUIVALENT else "survived"
         else:
             outcome = "hung or crashed" if outcome is None else "killed"
-        if outcome != "killed":
+        if outcome not in ("killed", "equivalent"):
             print(f"{outcome}: {mutant}", flush=True)
         self.tally[outcome] += 1
 

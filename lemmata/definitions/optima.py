@@ -147,7 +147,7 @@ class Optima:
         wins: Number = where(group[:, None], number(within), 0).ravel()[: len(rows)]
         table = number(rows, wins.arithmetic)
         picked = table.reshape(len(table), table[0].size).T @ wins
-        return picked.reshape(table.shape[1:]) if table.ndim > 1 else picked[0]
+        return picked.reshape(table.shape[1:])
 
 
 class _OptimalPartitions(Optima):

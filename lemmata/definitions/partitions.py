@@ -190,10 +190,10 @@ def as_partition(C: Clustering) -> Partition:
 
 def clustering_of(C: Clustering, n: int) -> Partition | Assignment:
     """Raises ValueError unless C holds each of n points once."""
-    C = as_clustering(C)
-    if not _covers(C, n):
-        raise ValueError(f"{C} is not a partition of {n} points, numbered from 0")
-    return C
+    clustering = as_clustering(C)
+    if not _covers(clustering, n):
+        raise ValueError(f"{clustering} is not a partition of {n} points, numbered from 0")
+    return clustering
 
 
 def of_same_points(C: Clustering, D: Clustering) -> tuple[Any, Any]:

@@ -129,3 +129,16 @@ def test_a_law_by_hand():
     coin = lm.Law(lm.number([0, 4]), lm.number([0.75, 0.25]))
     assert (coin.mean, coin.deviation_above(1), coin.deviation_above(3)) == (1, 0.25, 0)
     assert repr(coin.averaged(2)) == "Law(values=[4, 2, 0], probabilities=[1/16, 3/8, 9/16])"
+
+
+def test_each_sample_gives_one_clustering():
+    def ours(X):
+        return sum(lm.output_probabilities(lm.GlobalKMeans(3), X, [1] * 6, 3).values())
+
+    agrees(ours, lambda _: 1, tied_points(2, 6, side=9))
+
+
+def test_counts_past_a_byte_stay_apart():
+    X, samples = [[0], [10], [19]], np.array([[1, 2, 2], [257, 2, 2], [1, 2, 258]])
+    found = lm.GlobalKMeans(2).labels(lm.number(X), samples)
+    assert found.tolist() == [global_kmeans(X, counts, 2).tolist() for counts in samples]

@@ -16,6 +16,7 @@ from lemmata import (
     join,
     meet,
     membership,
+    number,
     pairs,
     refines,
     together,
@@ -96,3 +97,29 @@ def test_partitions_of_different_points_are_refused(operation, other):
 def test_computed_partitions_meet_and_join_like_plain_ones(operation):
     for C, D in PAIRS[::3]:
         assert operation(Assignment(membership(C)), D).plain() == operation(C, D)
+
+
+def test_inequality_of_plain_and_computed_partitions():
+    for C, D in PAIRS[::4]:
+        differ = as_sets(C) != as_sets(D)
+        assert (C != D) == bool(Assignment(membership(C)) != D) == differ
+
+
+def test_no_points_have_one_partition():
+    assert all_partitions(0) == ([],)
+    assert count_partitions(0, 0) == 1
+    assert all_partitions(2, 3) == all_partitions(2, 0) == all_partitions(2, -1) == ()
+
+
+def test_masks_and_indices_mix():
+    assert meet([number([1, 0, 1, 0]) > 0, [1], [3]], top(4)).plain() == [[0, 2], [1], [3]]
+
+
+def test_a_mask_leaves_a_point_out_only_where_it_is_false():
+    with pytest.raises(ValueError, match="same points"):
+        refines([number([1, 0]) > 0], top(2))
+    assert repr(refines([1 / number([1, 0]) > 0], bottom(2))) == "undefined"
+
+
+def test_a_partly_undefined_partition_has_no_description():
+    assert Assignment([1 / number([1, 0]) > 0]).described() == {}

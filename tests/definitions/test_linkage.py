@@ -26,7 +26,9 @@ from lemmata import (
     squared_distances,
     sse,
 )
+from lemmata.definitions import dendrograms
 from lemmata.harness.arithmetic.batch import BATCH
+from tests.definitions.oracles import batch
 
 METHODS = ["single", "complete", "average", "centroid", "ward"]
 LINE = [[0, 1, 2], [1, 0, 1], [2, 1, 0]]
@@ -67,10 +69,6 @@ def all_runs(data, method, state):
         for A, B in cheapest(data, method, state)
         for run in all_runs(data, method, merged(state, A, B))
     ]
-
-
-def batch(arrays):
-    return Number(np.stack(arrays, axis=-1).astype(float), BATCH)
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -219,3 +217,23 @@ def test_one_point():
 def test_bad_input_is_named(call, cause):
     with pytest.raises(ValueError, match=cause):
         call()
+
+
+def test_a_partly_undefined_hierarchy_has_no_description():
+    assert Hierarchy([1 / number([1, 0]) > 0], [[False, False]], [1]).described() == {}
+
+
+@pytest.mark.parametrize("question", [always_prunes, always_reaches, can_reach])
+def test_only_a_true_tie_has_the_margin_of_one(question):
+    D = batch([squareform(row) for row in np.random.default_rng(5).random((200, 10))])
+    for C in all_partitions(5, 2):
+        assert abs(question(D, "average", C).data).min() > 1e-9
+
+
+def test_the_limit_on_prunings_counts_them_exactly(monkeypatch):
+    tree = linkage([[0], [1], [10], [12], [30]], "ward")
+    monkeypatch.setattr(dendrograms, "MAX_PARTITIONS", 6)
+    assert len(prunings(tree)) == 6
+    monkeypatch.setattr(dendrograms, "MAX_PARTITIONS", 5)
+    with pytest.raises(ValueError, match="more than 5 prunings"):
+        prunings(tree)

@@ -14,7 +14,7 @@ from scipy.spatial.distance import cdist
 
 import lemmata as lm
 from lemmata.harness.arithmetic.batch import BATCH
-from tests.definitions.oracles import agrees, computed, decides
+from tests.definitions.oracles import agrees, batch, computed, decides
 
 RNG = np.random.default_rng(0)
 N = 5
@@ -253,3 +253,13 @@ def test_masks_are_blocks():
 
     agrees(ours, literal, GRAPHS)
     assert lm.size([True, False, True]) == lm.size([lm.number(1) > 0] * 2) == 2
+
+
+def test_the_margin_of_properness_ignores_place_and_scale():
+    margins = [lm.proper(batch(X), CLUSTERINGS[2]).data for X in (POINTS, 1000 * POINTS + 7777)]
+    np.testing.assert_allclose(*margins)
+
+
+def test_rounding_does_not_hide_an_eigenvector_from_the_batch():
+    M = batch([[[0.1, 0.2, -0.3], [0, 0, 0], [0, 0, 0]]])
+    assert lm.is_eigenvector(M, [1, 1, 1], 0).data > 0

@@ -132,3 +132,15 @@ def test_listed_hierarchies_have_prunings():
 def test_one_point_has_one_hierarchy():
     best = lm.optimal_hierarchies(lm.dasgupta_cost, [[0]])
     assert (best.value, best.first.merges()) == (0, [])
+
+
+def test_the_limit_on_candidates_counts_them_exactly(monkeypatch):
+    monkeypatch.setattr("lemmata.definitions.optima.MAX_CANDIDATES", 15)
+    assert len(lm.all_hierarchies.__wrapped__(4)) == 15
+    assert lm.Optima(lambda _, c: -c, 0, range(15)).first == 14
+    for too_many in (
+        lambda: lm.all_hierarchies.__wrapped__(5),
+        lambda: lm.Optima(min, 0, range(16)),
+    ):
+        with pytest.raises(ValueError, match="limit of 15"):
+            too_many()

@@ -63,4 +63,4 @@ def keep_witness(
     keep(case, shrunk=(shrunk := claim.space.to_json(case) in small))
     if not shrunk:
         seconds = max(SHRINKING * claim.effort, min(3 * budget.used, budget.left / 2))
-        keep(shrink(search, case, seconds), shrunk=True)
+        keep(shrink(search, case, seconds, solved=engine == "solve"), shrunk=True)

@@ -8,6 +8,7 @@ import numpy as np
 from lemmata.harness.arithmetic.base import TIE, Array
 from lemmata.harness.engines.climb import climb
 from lemmata.harness.engines.enumeration import enumerate_small
+from lemmata.harness.engines.solve import solve
 from lemmata.harness.evaluation import OffTheBatchPath, PredicateError, decide, in_domain, screen
 from lemmata.harness.search import Found, Search
 from lemmata.harness.space import Cases
@@ -17,10 +18,13 @@ RANGES = np.unique(np.rint(1.12 ** np.arange(125)))
 POLISHING_SECONDS = 0.25
 
 
-def shrink(search: Search, witness: Cases, seconds: float) -> Cases:
-    """`seconds` is how long to look for a witness at smaller sizes, after each success."""
+def shrink(search: Search, witness: Cases, seconds: float, *, solved: bool = False) -> Cases:
+    """`seconds` is how long to look for a witness at smaller sizes, after each success.
+
+    Where it took the solver to find this one, only the solver looks.
+    """
     witness = _reduced(search, witness)
-    while smaller := _search_below(search, witness, seconds):
+    while smaller := _search_below(search, witness, seconds, solved):
         witness = _reduced(search, smaller)
     for _ in range(3):
         polished = _polished(search, witness)
@@ -61,18 +65,19 @@ def _without_a_point(search: Search, witness: Cases) -> Iterator[Cases]:
                 yield cases
 
 
-def _search_below(search: Search, witness: Cases, seconds: float) -> Cases | None:
+def _search_below(search: Search, witness: Cases, seconds: float, solved: bool) -> Cases | None:
     below = [n for n in search.claim.sizes if n < witness.n and n not in search.evidence.settled]
     if not below or search.space.plain:
         return None
     search.leads[witness.n] = 0, witness
+    turns = [
+        (enumerate_small, below, 0.1),
+        (climb, below, 0.2),
+        (climb, below[-2:], 0.2),
+        (climb, below[-1:], 0.5),
+    ]
     try:
-        for engine, search.sizes, share in (
-            (enumerate_small, below, 0.1),
-            (climb, below, 0.2),
-            (climb, below[-2:], 0.2),
-            (climb, below[-1:], 0.5),
-        ):
+        for engine, search.sizes, share in [(solve, below, 0.25)] if solved else turns:
             with search.budget.share(share * seconds):
                 engine(search)
     except Found as found:

@@ -7,7 +7,7 @@ from lemmata.harness.engines.climb import climb
 from lemmata.harness.engines.enumeration import enumerate_small, enumeration_share
 from lemmata.harness.engines.replay import replay
 from lemmata.harness.engines.sampling import draw_examples
-from lemmata.harness.engines.ties import try_ties
+from lemmata.harness.engines.solve import solve, solving_share
 from lemmata.harness.search import Search
 
 
@@ -21,6 +21,6 @@ ENGINES = {
     "replay": Engine(replay, lambda search: 0.5),
     "enumerate": Engine(enumerate_small, enumeration_share),
     "hypothesis": Engine(draw_examples, lambda search: 1 if search.space.plain else 0.02),
-    "ties": Engine(try_ties, lambda search: 0 if search.claim.expects_witness else 0.7),
+    "solve": Engine(solve, solving_share),
     "climb": Engine(climb, lambda search: 1),
 }

@@ -1,0 +1,1 @@
+"""Solving a claim's equations: in floats first, and then for rationals."""

@@ -17,7 +17,7 @@ from lemmata.harness.space import Cases
 MAX_LANES = 8192
 ONE_CASE_LANES = 4
 FOLLOWERS = 128
-"""The lanes of a batch that branches. Up to here, they add little to the time of a run."""
+"""The least lanes of a batch that branches. Up to here, they add little to the time of a run."""
 BATCH_OVERHEAD = 250_000
 LONG_BATCH = 4e6
 
@@ -58,6 +58,7 @@ class Search:
         self.unrepeatable: str | None = None
         # No two values of a finite input are near enough to branch alike.
         self.can_follow = not self.space.finite
+        self.followers: dict[int, float] = {}
 
     @property
     def batched(self) -> bool:
@@ -71,7 +72,9 @@ class Search:
     def lanes(self, n: int, load: float) -> int:
         """How many lanes make a batch's arithmetic cost `load` times its fixed overhead."""
         if not self.batched:
-            return FOLLOWERS if self.following else ONE_CASE_LANES if self.space.numeric else 1
+            if self.following:
+                return int(np.clip(1.5 * self.followers.get(n, 0), FOLLOWERS, 16 * FOLLOWERS))
+            return ONE_CASE_LANES if self.space.numeric else 1
         if n not in self.costs:
             return 16
         predicate, per_lane = self.costs[n]
@@ -109,6 +112,8 @@ class Search:
             if not len(waiting := np.delete(waiting, path.followers)):
                 break
             self.budget.check()
+        scored = cases.lanes - len(waiting)
+        self.followers[cases.n] = 0.7 * self.followers.get(cases.n, scored) + 0.3 * scored
         return scores
 
     def _weigh(self, cases: Cases, outcome: Outcome) -> Array:

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable
+from functools import partialmethod
 from itertools import accumulate
 from math import prod
 from typing import Any
@@ -14,6 +15,7 @@ from lemmata.harness.language.values import (
     Axis,
     Number,
     Operand,
+    Value,
     number,
     numpy_twins,
     proposition,
@@ -92,6 +94,40 @@ def _close(a: Operand, b: Operand, rtol: float = 1e-5, atol: float = 1e-8) -> An
     return abs(number(a) - b) <= atol + rtol * abs(number(b))
 
 
+def _clipped(x: Operand, a_min: Operand = None, a_max: Operand = None) -> Number:
+    low = number(x) if a_min is None else functions.maximum([number(x), number(a_min)], 0)
+    return low if a_max is None else functions.minimum([low, number(a_max)], 0)
+
+
+def _covariance(m: Operand, rowvar: bool = True, bias: bool = False, ddof: Any = None) -> Number:
+    x = number(m) if rowvar or np.ndim(m) == 1 else number(m).T
+    x = x - x.mean(-1, keepdims=True)
+    return x @ x.T / int(x.shape[-1] - (not bias if ddof is None else ddof))
+
+
+def _determinant_and_adjugate(matrix: Operand) -> tuple[Number, Number]:
+    """By Faddeev and LeVerrier, which needs no pivot."""
+    A, identity = number(matrix), np.eye(n := len(matrix), dtype=int)
+    M = number(identity)
+    for k in range(1, n):
+        product = A @ M
+        M = product - product.trace() / k * number(identity)
+    adjugate = M if n % 2 else -M
+    return A[0] @ adjugate[:, 0], adjugate
+
+
+def _inverse(matrix: Operand) -> Number:
+    determinant, adjugate = _determinant_and_adjugate(matrix)
+    return adjugate / determinant
+
+
+def _svd(a: Operand, full_matrices: bool = True, compute_uv: bool = True) -> Any:
+    x = number(a)
+    if compute_uv:
+        return np.linalg.svd(x.plain(), full_matrices)
+    return sqrt(functions.eigenvalues(x.T @ x if len(x) > len(x.T) else x @ x.T))[::-1]
+
+
 def _fill_diagonal(M: Number, value: Operand) -> None:
     M[np.diag_indices(len(M))] = value
 
@@ -132,8 +168,13 @@ ON_PROPOSITIONS: dict[Any, Callable[..., Any]] = {
 }
 METHODS = ("sum", "mean", "min", "max", "trace", "diagonal", "ravel", "reshape", "copy")
 
+FUNCTIONS = ("argmin", "argmax", "argsort", "var", "std", "prod", "cumsum", "clip", "nonzero")
+"""Those of NumPy that are its arrays' methods too."""
+
 
 def register() -> None:
+    for name in FUNCTIONS:
+        setattr(Value, name, partialmethod(getattr(np, name)))
     numpy_twins.update({f: _operator(twin, number) for f, twin in ON_NUMBERS.items()})
     numpy_twins.update({f: _operator(twin, proposition) for f, twin in ON_PROPOSITIONS.items()})
     numpy_twins.update({getattr(np, name): _method(name) for name in METHODS})
@@ -151,6 +192,15 @@ def register() -> None:
             np.maximum: _pairwise(functions.maximum),
             np.linalg.norm: _norm,
             np.linalg.eigvalsh: functions.eigenvalues,
+            np.linalg.svd: _svd,
+            np.linalg.det: lambda a: _determinant_and_adjugate(a)[0],
+            np.linalg.inv: _inverse,
+            np.linalg.solve: lambda a, b: _inverse(a) @ b,
+            np.argsort: lambda a, axis=-1, kind=None: np.argsort(np.array(a), axis, "stable"),
+            np.nonzero: lambda a: np.nonzero((number(a) != 0).plain()),
+            np.clip: _clipped,
+            np.ptp: lambda a, axis=None: number(a).max(axis) - number(a).min(axis),
+            np.cov: _covariance,
             np.var: _variance,
             np.std: lambda *args, **options: sqrt(_variance(*args, **options)),
             np.median: _median,

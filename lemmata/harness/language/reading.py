@@ -7,11 +7,12 @@ through `Hooks`. The same hooks let an observer watch each step.
 
 import ast
 import linecache
+import math
 import operator
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import cache, lru_cache
-from types import CodeType, FunctionType
+from types import BuiltinFunctionType, CodeType, FunctionType
 from typing import Any
 
 import numpy as np
@@ -20,11 +21,12 @@ from flint import fmpq
 from lemmata.harness.arithmetic.constants import intended
 from lemmata.harness.arithmetic.exact import EXACT
 from lemmata.harness.language.run import current, is_authors
-from lemmata.harness.language.values import number
+from lemmata.harness.language.values import holds_values, number
 
 HOOKS = "__lemmata__"
 OPERATORS = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.Div: "truediv", ast.Pow: "pow"}
 FLOATS = (float, np.float64)
+BLANKS = ("zeros", "ones", "empty", "full", "eye")
 
 
 def as_mathematics(function: Any, *, observed: bool = False) -> Any:
@@ -69,6 +71,15 @@ def _compiled(source: str, filename: str, observed: bool) -> list[CodeType]:
 class Rewriter(ast.NodeTransformer):
     def __init__(self, observed: bool) -> None:
         self.observed = observed
+        self.filled: set[str] = set()
+
+    def visit_Module(self, node: ast.Module) -> ast.AST:
+        self.filled = {
+            ast.unparse(target).partition("[")[0]
+            for target in ast.walk(node)
+            if isinstance(target, ast.Subscript) and isinstance(target.ctx, ast.Store)
+        }
+        return self.generic_visit(node)
 
     def hook(self, name: str, at: ast.AST, *arguments: Any) -> ast.Call:
         nodes = [a if isinstance(a, ast.expr) else ast.Constant(a) for a in arguments]
@@ -109,8 +120,10 @@ class Rewriter(ast.NodeTransformer):
         return self.watched("call", text, node)
 
     def visit_Assign(self, node: ast.Assign) -> ast.stmt:
-        name = ast.unparse(node.targets[0])
+        name, maker = ast.unparse(node.targets[0]), getattr(node.value, "func", None)
         self.generic_visit(node)
+        if name in self.filled and isinstance(maker, ast.Attribute) and maker.attr in BLANKS:
+            node.value = self.hook("blank", node.value, node.value, maker.attr == "empty")
         node.value = self.watched("name", name, node.value)
         return node
 
@@ -138,9 +151,16 @@ class Hooks:
         return number(side) if meant is None else meant
 
     @staticmethod
+    def blank(array: Any, empty: bool) -> Any:
+        """A float array that is about to be filled in, made able to hold exact numbers."""
+        if type(array) is not np.ndarray or array.dtype != float or _rounding_is_moot():
+            return array
+        return number(np.zeros(array.shape, dtype=int) if empty else array)
+
+    @staticmethod
     def callee(function: Any) -> Any:
-        if function is sum:
-            return _sum
+        if type(function) is BuiltinFunctionType:
+            return EXACT_TWINS.get(function, function)
         if type(function) is FunctionType and is_authors(function.__code__.co_filename):
             return as_mathematics(function)
         return function
@@ -171,3 +191,19 @@ def _sum(terms: Any, start: Any = 0) -> Any:
     for term in terms:
         start = Hooks.calculate("add", start, term)
     return start
+
+
+def _on_numbers(plain: Any, exact: Any) -> Any:
+    return lambda *x: exact(*map(number, x)) if holds_values(x) else plain(*x)
+
+
+EXACT_TWINS: dict[Any, Any] = {
+    sum: _sum,
+    math.sqrt: _on_numbers(math.sqrt, np.sqrt),
+    math.log: _on_numbers(
+        math.log, lambda x, base=None: x.log() / (1 if base is None else base.log())
+    ),
+    math.log2: _on_numbers(math.log2, np.log2),
+    math.dist: _on_numbers(math.dist, lambda p, q: np.linalg.norm(p - q)),
+    math.fabs: _on_numbers(math.fabs, abs),
+}

@@ -7,7 +7,7 @@ import operator
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import partialmethod
-from typing import Any, Self, TypeAlias
+from typing import Any, Self, TypeAlias, cast
 
 import numpy as np
 from flint import ctx, fmpq
@@ -31,12 +31,14 @@ numpy_twins: dict[Any, Callable[..., Any]] = {}
 
 
 class Value:
-    __slots__ = ("arithmetic", "data", "memo")
+    __slots__ = ("arithmetic", "data", "memo", "whole")
 
     def __init__(self, data: Array, arithmetic: Arithmetic) -> None:
         self.data = data
         self.arithmetic = arithmetic
         self.memo: dict[Any, Any] | None = None
+        self.whole: tuple[Value, tuple[Any, ...]] | None = None
+        """What it was indexed from, and how, so that `A[i][j] = x` changes A."""
         METER.work += 1500 + (arithmetic.cost * data.size if data.base is None else 0)
 
     def like(self, data: Array) -> Self:
@@ -100,24 +102,28 @@ class Value:
         return len(self.data)
 
     def __iter__(self) -> Iterator[Self]:
-        return (self.like(self.data[i]) for i in range(len(self)))
+        return (self[i] for i in range(len(self)))
 
     def __getitem__(self, key: Any) -> Self:
         keys = key if type(key) is tuple else (key,)
         for axis, index in enumerate(keys):
             if isinstance(index, Value):
-                return self._indexed_by_value(keys, axis)
-        return self.like(self.data[*keys, ALL])
+                part = self._indexed_by_value(keys, axis)
+                break
+        else:
+            part = self.like(self.data[*keys, ALL])
+        part.whole = self, keys
+        return part
 
     def _indexed_by_value(self, keys: tuple[Any, ...], axis: int) -> Self:
         index, before, after = keys[axis], keys[:axis], keys[axis + 1 :]
-        in_place = all(isinstance(k, slice | int | Value) for k in keys)
-        if (
-            index.arithmetic is EXACT
-            or index.ndim
-            or isinstance(index, Proposition)
-            or not in_place
-        ):
+        if index.arithmetic is EXACT or isinstance(index, Proposition):
+            return self[*before, index.as_index(), *after]
+        lists = keys[: axis + 1]
+        if all(_lines_up(k, index) for k in lists) and all(isinstance(k, slice) for k in after):
+            rows = zip(*lists, strict=True)
+            return cast(Self, stacked([self[*row, *after] for row in rows]))
+        if not all(map(_gives_a_view, keys)):
             return self[*before, index.as_index(), *after]
         # Each case has its own index: pick the matching entry in each.
         arithmetic = index.arithmetic
@@ -133,6 +139,13 @@ class Value:
     def __setitem__(self, key: Any, value: Operand) -> None:
         keys = key if type(key) is tuple else (key,)
         convert = number if isinstance(self, Number) else proposition
+        if self.whole and all(map(_gives_a_view, self.whole[1])):
+            whole, place = self.whole
+            changed = whole[place].copy()
+            changed[key] = value
+            whole[place] = changed
+            self.arithmetic, self.data, self.memo = changed.arithmetic, changed.data, None
+            return
         self.arithmetic, (old, new) = aligned(self, convert(value))
         lanes = max(old.shape[-1], new.shape[-1])
         self.data, self.memo = np.array(np.broadcast_to(old, (*self.shape, lanes))), None
@@ -148,6 +161,9 @@ class Value:
             return entries.reshape(self.shape)
         return np.asarray(self.plain(), dtype=dtype)
 
+    def item(self) -> Self:
+        return self.reshape(())
+
     def plain(self) -> Array:
         raise NotImplementedError
 
@@ -162,6 +178,16 @@ class Value:
 
     def __array_function__(self, function: Any, types: Any, args: Any, options: Any) -> Any:
         return numpy_twins.get(function, function._implementation)(*args, **options)
+
+
+def _gives_a_view(key: Any) -> bool:
+    """As in NumPy, integers and slices do, and lists give a copy."""
+    return isinstance(key, int | np.integer | slice) or (isinstance(key, Number) and not key.ndim)
+
+
+def _lines_up(key: Any, index: Value) -> bool:
+    integers = isinstance(key, Number) or np.asarray(key).dtype.kind == "i"
+    return integers and np.shape(key) == index.shape == (max(index.size, 1),)
 
 
 def aligned(*values: Value) -> tuple[Arithmetic, list[Array]]:
@@ -473,7 +499,9 @@ class Number(Value):
         return float(self.plain().item())
 
     def astype(self, dtype: Any) -> Any:
-        return self if np.dtype(dtype).kind in "fO" else self.plain().astype(dtype)
+        if np.dtype(dtype).kind in "iu":
+            return np.array([*map(int, self.ravel())], dtype=dtype).reshape(self.shape)
+        return self != 0 if np.dtype(dtype) == bool else self.copy()
 
     def tolist(self) -> Any:
         return [entry.tolist() for entry in self] if self.ndim else self
@@ -541,6 +569,9 @@ class Proposition(Value):
 
     def mean(self, axis: Axis = None) -> Number:
         return number(self).mean(axis)
+
+    def astype(self, dtype: Any) -> Proposition | Number:
+        return self if np.dtype(dtype) == bool else number(self)
 
     def plain(self) -> Array:
         path = self.path

@@ -21,7 +21,7 @@ POLISHING_SECONDS = 0.25
 def shrink(search: Search, witness: Cases, seconds: float, *, solved: bool = False) -> Cases:
     """`seconds` is how long to look for a witness at smaller sizes, after each success.
 
-    Where it took the solver to find this one, only the solver looks.
+    Where it took the solver to find this one, the solver does most of the looking.
     """
     witness = _reduced(search, witness)
     while smaller := _search_below(search, witness, seconds, solved):
@@ -76,8 +76,10 @@ def _search_below(search: Search, witness: Cases, seconds: float, solved: bool) 
         (climb, below[-2:], 0.2),
         (climb, below[-1:], 0.5),
     ]
+    if solved:
+        turns = [(enumerate_small, below, 0.01), (solve, below, 0.15), (climb, below, 0.03)]
     try:
-        for engine, search.sizes, share in [(solve, below, 0.25)] if solved else turns:
+        for engine, search.sizes, share in turns:
             with search.budget.share(share * seconds):
                 engine(search)
     except Found as found:

@@ -41,6 +41,9 @@ class Points:
         )
         return Points(values, free, np.full(count, ROOM), np.zeros(count), equations)
 
+    def repeated(self, count: int) -> "Points":
+        return self[np.arange(count) % len(self)]
+
     def __len__(self) -> int:
         return len(self.values)
 

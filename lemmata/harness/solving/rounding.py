@@ -23,9 +23,9 @@ MAX_DENOMINATOR = 10**6
 
 
 def rational_cases(
-    goal: Goal, points: Points, budget: Budget, rng: Generator, grids: Sequence[int] = COARSE
+    goal: Goal, points: Points, grids: Sequence[int], budget: Budget, rng: Generator
 ) -> Iterator[Cases]:
-    """Exact cases that probably meet the goal, near these solutions. Each point gives one at most."""
+    """Exact cases that probably meet the goal: at most one near each of these solutions."""
     count, inputs = len(points), len(goal.like.entries)
     steps = rng.choice(grids, (count, inputs))[:, goal.inputs]
     grains = 2 ** np.rint(np.log2(goal.units(points.values) / steps))
@@ -39,7 +39,7 @@ def rational_cases(
         going = fixed.any(axis=1) & (failures[live] < FAILURES)
         yield from filter(None, (_recovered(goal, row) for row in points.values[live[~going]]))
         live, trial, fixed = live[going], trial[going], fixed[going]
-        if len(live) <= count // 8:
+        if len(live) <= count // 8:  # The stragglers are not worth their steps.
             return
         solved = project(goal, trial, budget, retreats=1)
         points[live[solved]] = trial[solved]

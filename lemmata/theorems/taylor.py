@@ -238,12 +238,12 @@ EXAMPLE_OPTIMA = Partition([[0, 1, 2], [3, 4, 5]]), Partition([[0, 1, 5], [2, 3,
 # Stage 3
 
 
-@claim(source=f"{SLIDES}: stage 3", standing="question", max_n=5)
+@claim(source=f"{SLIDES}: stage 3", standing="ours", max_n=5, effort=3)
 @exists(X=points(), w=weights(), C1=partitions(), C2=rivals("C1"))
 def weird_case_exists(X: Number, w: Number, C1: Partition, C2: Partition) -> Proposition:
     """The weird case occurs: two $k$-means optima with $k_* = 2$ and a non-zero Hessian diagonal.
 
-    The slides treat this case without giving an instance.
+    The slides treat this case without asking whether it occurs.
     """
     D = squared_distances(X)
     assume_equal_gradients(D, w, C1, C2)
@@ -258,6 +258,7 @@ def weird_case_exists(X: Number, w: Number, C1: Partition, C2: Partition) -> Pro
     standing="erratum",
     repair="taylor.hessian_diagonal",
     max_n=5,
+    effort=3,
 )
 @forall(X=points(), w=weights(), C1=partitions(), C2=rivals("C1"))
 def hessian_diagonal_as_printed(X: Number, w: Number, C1: Partition, C2: Partition) -> Proposition:
@@ -280,7 +281,7 @@ def hessian_diagonal_as_printed(X: Number, w: Number, C1: Partition, C2: Partiti
     standing="repair",
     uses=["taylor.derivative_formulas"],
     max_n=5,
-    effort=4,
+    effort=3,
 )
 @forall(D=distances(), w=weights(), C1=partitions(), C2=rivals("C1"))
 def hessian_diagonal(D: Number, w: Number, C1: Partition, C2: Partition) -> Proposition:
@@ -309,7 +310,7 @@ def some_cluster_gains_weight(w: Number, C1: Partition, C2: Partition) -> Propos
     standing="text",
     uses=["taylor.some_cluster_gains_weight", "risk.optimum_has_no_ties"],
     max_n=5,
-    effort=8,
+    effort=4,
 )
 @forall(X=points(), w=weights(), C1=partitions(), C2=rivals("C1"))
 def weights_compensate(X: Number, w: Number, C1: Partition, C2: Partition) -> Proposition:
@@ -331,6 +332,7 @@ def weights_compensate(X: Number, w: Number, C1: Partition, C2: Partition) -> Pr
     standing="text",
     uses=["taylor.hessian_diagonal", "taylor.weights_compensate"],
     max_n=5,
+    effort=4,
 )
 @forall(X=points(), w=weights(), C1=partitions(), C2=rivals("C1"))
 def weird_case_is_indefinite(X: Number, w: Number, C1: Partition, C2: Partition) -> Proposition:
@@ -353,8 +355,11 @@ def weird_case_is_indefinite(X: Number, w: Number, C1: Partition, C2: Partition)
     expect="false",
     source=f"{SLIDES}: the final remark",
     standing="erratum",
+    reading="Any two k-clusterings, as the remark's second sentence says. Elsewhere in the slides, "
+    "C1 and C2 are the two best.",
     repair="taylor.hessian_determines_optimum",
     max_n=7,
+    effort=8,
 )
 @forall(X=points(), w=weights(), C1=partitions(), C2=rivals("C1"))
 def hessian_determines_clustering(
@@ -362,7 +367,7 @@ def hessian_determines_clustering(
 ) -> Proposition:
     """Two different $k$-clusterings have different Hessians of the $k$-means risk.
 
-    The remark speaks of any two clusterings. The slides need it only where one is optimal.
+    The slides need this only where one of the two is optimal, and there it holds.
     """
     D = squared_distances(X)
     hessian1 = derivative(first_risk, D, C1, w, order=2)
@@ -386,7 +391,7 @@ def hessian_determines_optimum(X: Number, w: Number, C1: Partition, C2: Partitio
 @claim(
     source=f"{SLIDES}: the final remark",
     standing="text",
-    uses=["taylor.hessian_determines_optimum"],
+    uses=["taylor.hessian_determines_optimum", "risk.pairwise_form"],
     max_n=5,
     effort=5,
 )
@@ -412,6 +417,7 @@ def kmeans_order_at_most_two(X: Number, w: Number, C1: Partition, C2: Partition)
     "with two optima, the algorithm is unstable exactly when the first term is indefinite.",
     repair="taylor.conjecture_for_metrics",
     max_n=7,
+    effort=8,
 )
 @forall(D=distances(), w=weights(), C1=partitions(), C2=rivals("C1"))
 def conjecture(D: Number, w: Number, C1: Partition, C2: Partition) -> Proposition:
@@ -430,8 +436,14 @@ def conjecture(D: Number, w: Number, C1: Partition, C2: Partition) -> Propositio
 @claim(
     source=f"{SLIDES}: the goal",
     standing="repair",
-    uses=["taylor.order_at_most_three", "taylor.hessian_diagonal"],
+    uses=[
+        "taylor.order_at_most_three",
+        "taylor.hessian_diagonal",
+        "taylor.some_cluster_gains_weight",
+        "taylor.zero_diagonal_is_indefinite",
+    ],
     max_n=7,
+    effort=4,
 )
 @forall(D=distances(metric=True), w=weights(), C1=partitions(), C2=rivals("C1"))
 def conjecture_for_metrics(D: Number, w: Number, C1: Partition, C2: Partition) -> Proposition:

@@ -72,8 +72,10 @@ def summarise(results: dict[str, Any], out: Path) -> None:
         )
     console.print(table)
     for record in records:
-        has_more = record["witness"] or record["proof"]
-        if record["surprise"] or record["diagnosis"] or (has_more and len(records) <= FEW):
+        has_more = record["witness"] or record["proof"] or record["diagnosis"]
+        # A sweep diagnoses every claim unasked.
+        was_asked = record["diagnosis"] and "history" not in results
+        if record["surprise"] or was_asked or (has_more and len(records) <= FEW):
             console.print(f"\n{describe(record)}", soft_wrap=True)
     for record in records:
         if record["one_case"] and not record["error"]:

@@ -137,7 +137,9 @@ def evidence(record: Json) -> str:
     searched += f" up to n = {max(sizes)}" if sizes and is_sized(record) else ""
     exact = "all" if record["exact"] == record["cases"] else f"{record['exact']:,}"
     searched += f", {exact} decided exactly"
-    return "; ".join(filter(None, [proof_scope(record), searched]))
+    creeps = any(each["creeping"] for each in (record["diagnosis"] or {}).get("inequalities", []))
+    caution = "but it comes closer to failing as n grows" * creeps
+    return "; ".join(filter(None, [proof_scope(record), searched, caution]))
 
 
 def strength(record: Json) -> str:

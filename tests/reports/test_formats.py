@@ -204,3 +204,12 @@ def test_check_says_what_is_wrong():
         check(lambda X: True)
     with pytest.raises(ValueError, match="positive number of seconds"):
         check(catalogue()["sse.split_lowers"], budget=0)
+
+
+def test_a_creeping_bound_does_not_look_like_a_theorem(diagnosed, run):
+    (inequality,) = diagnosed["diagnosis"]["inequalities"]
+    for creeping in (True, False):
+        diagnosis = {"premises": [], "inequalities": [inequality | {"creeping": creeping}]}
+        files = pages(run | {"claims": [diagnosed | {"diagnosis": diagnosis}]}, Path())
+        for name in ("index.html", "summary.md", "claims/sse.proper_split_lowers.html"):
+            assert ("closer to failing" in files[name]) == creeping

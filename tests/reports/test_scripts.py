@@ -14,6 +14,7 @@ from lemmata import (
     cluster,
     distances,
     eigenvalues,
+    eigenvector,
     every,
     forall,
     graphs,
@@ -146,6 +147,14 @@ def spectral(W):
     return eigenvalues(laplacian(W))[1] > 1
 
 
+@claim(expect="false", min_n=4, max_n=4)
+@forall(W=graphs())
+def fiedler(W):
+    assume(W[0, 1] > 2 * W[1, 2], "lopsided")
+    v = eigenvector(laplacian(W), 1)
+    return v[1] < v[2]
+
+
 @claim(expect="false")
 @forall(sign=points(dim=1), F=points(dim=1))
 def reserved_names(sign, F):
@@ -166,7 +175,7 @@ def combinatorial(C):
 
 
 @pytest.mark.parametrize(
-    "own", [branching, irrational, spectral, reserved_names, chained, combinatorial]
+    "own", [branching, irrational, spectral, fiedler, reserved_names, chained, combinatorial]
 )
 def test_a_users_claim_gets_a_script(own):
     assert_sound(own, check(own))

@@ -1,8 +1,8 @@
 """Points with their clusters and centroids."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 import numpy as np
 from markupsafe import Markup
@@ -46,15 +46,25 @@ def _flattened(X: Floats) -> tuple[Floats, str]:
     ], f"The points have {X.shape[1]} coordinates, and are {fate}."
 
 
-def _together(places: dict[int, complex], within: complex) -> dict[complex, str]:
-    """Points too close to tell apart share one label."""
-    groups: dict[complex, list[str]] = defaultdict(list)
-    for i, z in places.items():
-        near = (g for g in groups if abs((g - z).real) < within.real > abs((g - z).imag))
-        groups[next(near, z)].append("x" + str(i).translate(SUBSCRIPTS))
-    return {
-        z: ",".join(names if len(names) < 6 else [*names[:3], "…"]) for z, names in groups.items()
-    }
+def _together(places: dict[int, complex], *, in_a_row: bool) -> dict[complex, str]:
+    """Points too close for a label each share one. In a row, longer labels need more room."""
+    groups = [[i] for i in places]
+
+    def middle(group: list[int]) -> complex:
+        return sum(places[i] for i in group) / len(group)
+
+    def clash(pair: tuple[list[int], list[int]]) -> bool:
+        room = 3.8 * sum(len(_name(group)) for group in pair) + 2 if in_a_row else 13
+        return abs(middle(pair[0]) - middle(pair[1])) < room
+
+    while pair := next(filter(clash, combinations(groups, 2)), None):
+        groups = [sorted(pair[0] + pair[1]), *(group for group in groups if group not in pair)]
+    return {middle(group): _name(group) for group in groups}
+
+
+def _name(group: list[int]) -> str:
+    names = ",".join(f"x{i}".translate(SUBSCRIPTS) for i in group)
+    return names if len(group) <= 4 else f"{len(group)} points"
 
 
 def _on_a_line(
@@ -73,8 +83,8 @@ def _on_a_line(
     for j, block in enumerate(blocks):
         places = {i: complex(across(X[i, 0]), LANE * j + 32) for i in block}
         marks += [svg.cross(complex(across(c[0]), LANE * j + 32)) for c in centres[j : j + 1]]
-        marks += _cluster(places, j, radii)
-        marks += [svg.haloed(z - 20j, name) for z, name in _together(places, 18).items()]
+        marks += _cluster(places, j, radii, banded=bool(centres))
+        marks += [svg.haloed(z - 20j, name) for z, name in _together(places, in_a_row=True).items()]
     return marks, floor + 28
 
 
@@ -92,7 +102,9 @@ def _in_a_plane(
 
     marks = []
     reach = np.array([WIDTH / 2 - 30, height / 2 - 18]) / scale
-    for x in svg.ticks(middle[0] - reach[0], middle[0] + reach[0], 7):
+    for x in svg.ticks(
+        middle[0] - reach[0], middle[0] + reach[0], 7 if 0.1 < reach[0] < 100 else 5
+    ):
         u = at([x, 0]).real
         marks.append(svg.line(complex(u, 4), complex(u, height - 24), opacity=0.12))
         marks.append(svg.label(complex(u, height - 12), svg.numeral(x), opacity=0.7))
@@ -105,21 +117,31 @@ def _in_a_plane(
     # Points that coincide, but in different clusters, are nudged apart.
     earlier: Counter[complex] = Counter()
     for j, block in enumerate(blocks):
-        marks += _cluster({i: places[i] + (7 + 4j) * earlier[places[i]] for i in block}, j, radii)
+        marks += _cluster(
+            {i: places[i] + (7 + 4j) * earlier[places[i]] for i in block},
+            j,
+            radii,
+            banded=bool(centres),
+        )
         earlier.update({places[i] for i in block})
     taken = [*places.values(), *map(at, centres)]
-    for z, name in _together(places, 7).items():
+    for z, name in _together(places, in_a_row=False).items():
         around = (svg.on_circle(turn) for turn in (-90, -45, -135, 0, 180, 45, 135, 90))
-        spots = (z + 21 * u + 4 * (len(name) - 1) * u.real for u in around)
-        taken.append(svg.clearest(spots, [other for other in taken if other != z]))
+        reach_of_name = 4 * len(name)
+        spots = [z + 21 * u + (reach_of_name - 4) * u.real for u in around]
+        spots = [spot for spot in spots if spot.real + reach_of_name < WIDTH] or spots
+        taken.append(svg.clearest(spots, [other for other in taken if abs(other - z) > 7]))
         marks.append(svg.haloed(taken[-1], name))
     return marks, height
 
 
-def _cluster(places: dict[int, complex], j: int, radii: Floats) -> Iterator[Markup]:
+def _cluster(
+    places: dict[int, complex], j: int, radii: Floats, *, banded: bool
+) -> Iterator[Markup]:
     hull = _hull(places.values())
     band = {"stroke": svg.colour(j), "stroke_width": 22, "stroke_linejoin": "round"}
-    yield svg.polygon([*hull, hull[0] + 0.1], fill=svg.colour(j), opacity=0.17, **band)
+    if banded:
+        yield svg.polygon([*hull, hull[0] + 0.1], fill=svg.colour(j), opacity=0.17, **band)
     yield from (svg.marker(z, j, radii[i]) for i, z in places.items())
 
 

@@ -133,8 +133,8 @@ def sheet(panels: Sequence[Panel]) -> str:
     marks, x = [], 12.0
     top = 38 + 18 * max(len(panel.facts) for panel in panels)
     for panel in panels:
-        middle = x + panel.width / 2
-        marks.append(label(middle + 22j, panel.title, font_weight="bold"))
+        middle, size = x + panel.width / 2, min(13, 1.6 * panel.width / len(panel.title))
+        marks.append(label(middle + 22j, panel.title, font_weight="bold", font_size=size))
         marks += [label(middle + (42 + 18 * i) * 1j, fact) for i, fact in enumerate(panel.facts)]
         marks.append(tag("g", *panel.marks, transform=f"translate({x:.0f} {top})"))
         x += panel.width + 12

@@ -356,7 +356,7 @@ def weird_case_is_indefinite(X: Number, w: Number, C1: Partition, C2: Partition)
     source=f"{SLIDES}: the final remark",
     standing="erratum",
     reading="Any two k-clusterings, as the remark's second sentence says. Elsewhere in the slides, "
-    "C1 and C2 are the two best.",
+    "C1 is optimal.",
     repair="taylor.hessian_determines_optimum",
     max_n=7,
     effort=8,

@@ -20,6 +20,7 @@ FAILURES = 5
 LOOSE = 1e-3
 """An unknown with less than this share of the solutions' tangent space is determined."""
 MAX_DENOMINATOR = 10**6
+LARGEST = 1e15
 
 
 def rational_cases(
@@ -86,6 +87,8 @@ def _recovered(goal: Goal, values: Array) -> Cases | None:
 
 def simple_fraction(x: float) -> fmpq | None:
     """The first convergent that is much nearer to x than its denominator would explain."""
+    if not abs(x) < LARGEST:
+        return None
     (p, q), (last_p, last_q), rest = (floor(x), 1), (1, 0), x - floor(x)
     while q <= MAX_DENOMINATOR:
         if abs(x - p / q) < min(1e-3 / q**2, 1e-9 * max(1, abs(x))):

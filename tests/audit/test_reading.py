@@ -144,3 +144,14 @@ def test_doubtful_labels_are_noted(audit_text):
     notes = " ".join(audit_text("x,kind\n0,a\n1,A\n5,NA\n6,NA\n").notes)
     assert "'a', 'A' count as different" in notes
     assert "'NA' counts as a cluster" in notes
+
+
+def test_an_accent_is_one_letter_however_it_is_encoded(audit_text):
+    found = audit_text("x,kind\n0,\u00e9\n1,e\u0301\n5,c\n6,c\n")
+    assert found.clusters == {"\u00e9": 2, "c": 2}
+    assert not any("single point" in note for note in found.notes)
+
+
+def test_a_matrix_with_names_is_recognised(audit_text):
+    with pytest.raises(InputError, match="Pass --kind distances"):
+        audit_text(MATRIX)

@@ -1,5 +1,6 @@
 """The clustering that a data set's labels describe."""
 
+import unicodedata
 from collections import Counter, defaultdict
 from pathlib import Path
 
@@ -68,10 +69,15 @@ def unique_names(table: Table, column: int) -> list[str]:
     return names
 
 
+def _composed(labels: list[str]) -> list[str]:
+    """An accent may be a character of its own, and no reader could tell."""
+    return [unicodedata.normalize("NFC", label) for label in labels]
+
+
 def clustering_of(labels: list[str] | None) -> Clustering | None:
     if labels is None:
         return None
-    assignment, distinct = pd.factorize(np.array(labels, dtype=object))
+    assignment, distinct = pd.factorize(np.array(_composed(labels), dtype=object))
     if not 2 <= len(distinct) <= MAX_CLUSTERS:
         raise InputError(
             f"An audit takes 2 to {MAX_CLUSTERS} clusters, and the labels give {len(distinct):,}: "
@@ -82,7 +88,7 @@ def clustering_of(labels: list[str] | None) -> Clustering | None:
 
 def label_notes(labels: list[str] | None) -> list[str]:
     """Warnings about labels that may be slips of the pen."""
-    counts = Counter(labels)
+    counts = Counter(_composed(labels or []))
     spellings = defaultdict(list)
     for label in counts:
         spellings[float(label.replace(",", ".")) if is_numeral(label) else fold(label)].append(

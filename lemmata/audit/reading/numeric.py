@@ -95,6 +95,11 @@ def _points(table: Table, options: ReadOptions) -> Points:
             "The columns 'source' and 'target' suggest an edge list. "
             "Pass --kind graph, or --kind points if they are coordinates."
         )
+    if options.kind is None and n > 2 and list(table.cells[:, 0]) == table.columns[1:]:
+        raise InputError(
+            "The rows have the columns' names, as in a distance matrix. Pass --kind distances, or "
+            "--kind points if the rows are coordinates."
+        )
     units, scale = exact_numbers(table, options.decimal)
     if options.kind is None:
         _refuse_matrix(table, units)

@@ -1,6 +1,7 @@
 """Points, distances and graphs: what each axiom's words mean for each kind of data."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -81,7 +82,7 @@ class Kind(ABC):
     def nudged(self, X: Number) -> Number:
         """Nearly X, with every tie broken."""
         noise = np.triu(_noise(len(X), len(X)), 1)
-        return X + X * (noise + noise.T) / (2**20 * NUDGE)
+        return X + X * number(noise + noise.T) / (2**20 * NUDGE)
 
     def untied(self, X: Number) -> bool:
         entries = list(pairs(self.ranks(X)))
@@ -96,7 +97,7 @@ class Kind(ABC):
 
 
 @remembered
-def _moderate(X: Number, least_gap: Any) -> Proposition:
+def _moderate(X: Number, least_gap: Callable[[Number], Number]) -> Proposition:
     gap = least_gap(X)
     return (maximum(abs(X)) <= SPREAD * gap) & (gap * SCALE >= 1) & (gap <= SCALE)
 
@@ -192,7 +193,7 @@ class Points(Kind):
         return X[order]
 
     def nudged(self, X: Number) -> Number:
-        return X + self.least_gap(X) * _noise(*X.shape) / (2**20 * NUDGE)
+        return X + self.least_gap(X) * number(_noise(*X.shape)) / (2**20 * NUDGE)
 
     def least_gap(self, X: Number) -> Number:
         first, second = np.triu_indices(len(X), 1)

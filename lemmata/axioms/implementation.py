@@ -187,11 +187,11 @@ def _cut(merges: Any, k: int) -> list[list[int]]:
 
 @contextmanager
 def _seeded_globally(seed: int) -> Iterator[None]:
-    python, numpy = random.getstate(), np.random.get_bit_generator()
+    python, numpy = random.getstate(), np.random.get_state(legacy=False)
     random.seed(seed)
-    np.random.set_bit_generator(np.random.PCG64(seed))
+    np.random.seed(seed)
     try:
         yield
     finally:
         random.setstate(python)
-        np.random.set_bit_generator(numpy)
+        np.random.set_state(numpy)

@@ -3,6 +3,7 @@
 import importlib
 import sys
 from dataclasses import replace
+from functools import partial
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
@@ -29,5 +30,5 @@ def load(target: str, folder: Path, **options: Any) -> Implementation:
         raise Unsuitable(f"cannot load {target}: {type(error).__name__}: {error}") from None
     if isinstance(found, Implementation):
         return replace(found, **options)
-    is_lambda = getattr(found, "__name__", "<") == "<lambda>"
-    return Implementation(found, **({"name": name} if is_lambda else {}) | options)
+    is_nameless = isinstance(found, partial) or getattr(found, "__name__", None) == "<lambda>"
+    return Implementation(found, name=name if is_nameless else None, **options)

@@ -1,12 +1,12 @@
 """The axioms that apply to an implementation, as claims.
 
 An axiom is a ladder of claims, each weaker than the last: as stated, then `_without_chance` for a
-randomised algorithm, then `_without_ties`. The last rung to fail tells why the axiom does.
-"""
+randomised algorithm, then `_without_ties`. The last rung to fail tells why the axiom does."""
 
 import inspect
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import dropwhile
 from typing import Any
 
 from lemmata import (
@@ -142,20 +142,24 @@ def ladders(it: Implementation, *, promising_all: bool = False) -> dict[str, lis
 def _claims(
     it: Implementation, which: Axiom, rungs: dict[str, Predicate], promises: set[str]
 ) -> Iterator[Claim]:
-    promised = False
+    binding = list(dropwhile(lambda name: name not in promises, rungs))
+    if it.is_randomised and which.compares_runs:
+        binding = [name for name in binding if name != which.name]
+    proviso = binding[0].removeprefix(which.name).replace("_", " ") if binding else None
+    is_rich = which.predicate is axiom.richness
+    n = which.inputs["n"].options[0] if is_rich else None
     for name, predicate in rungs.items():
-        promised = promised or name in promises
-        excused = it.is_randomised and which.compares_runs and name == which.name
-        is_rich = predicate is axiom.richness
-        n = which.inputs["n"].options[0] if is_rich else None
+        # A search for an example that is expected persists by itself.
+        effort = which.effort / (10 if is_rich and binding else 1)
         yield Claim(
             predicate,
             "exists" if is_rich else "forall",
             {"f": choices(Clusterer(it)), **which.inputs},
-            expect="true" if promised and not excused else "open",
+            expect="true" if name in binding else "open",
+            reading=f"Promised{proviso}." if binding else "Never promised.",
             min_n=n or it.min_n,
             max_n=n or it.max_n,
-            effort=which.effort * it.effort,
+            effort=effort * it.effort,
             cell=Cell(repr(it), which.title),
             name=f"{it.slug}_axioms.{name}",
         )

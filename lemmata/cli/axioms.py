@@ -95,7 +95,7 @@ def _summarise(report: dict[str, Any], out: Path) -> None:
         if algorithm != (algorithm := cell["algorithm"]):
             data = record["inputs"].get("X", {}).get("kind")
             typer.echo("\n" + printable(f"{algorithm}{f', on {data}' * bool(data)}"))
-        note, promise = cell["note"], "promised" if cell["promised"] else "never promised"
+        note, promise = cell["note"], record["reading"].lower().rstrip(".")
         finding = wording.cell(record) + f", {note}" * bool(note)
         finding = note if note and record["quantifier"] == "exists" else finding
         standing = "BROKEN PROMISE" if record["surprise"] and record["witness"] else promise

@@ -106,8 +106,7 @@ def name_of(algorithm: Any) -> str:
     """The same in every run, so that results repeat."""
     if isinstance(algorithm, partial):
         return name_of(algorithm.func)
-    has_own_text = type(algorithm).__repr__ is not object.__repr__
-    text = repr(algorithm) if has_own_text else type(algorithm).__name__
+    text = type(algorithm).__name__ if " at 0x" in repr(algorithm) else repr(algorithm)
     return " ".join(getattr(algorithm, "__name__", text).split())
 
 

@@ -1,6 +1,6 @@
 """Cases a CPU-second of each definition on the batch path, beside plain Hypothesis.
 
-    python -m benchmarks.vocabulary.speed [-n 8] [--seconds 0.25] [LABEL ...]
+    python -m benchmarks.vocabulary.speed [-n 8] [--seconds 0.2] [LABEL ...]
 
 Lemmata makes its inputs, under each of 20 random partitions, and computes the definition.
 Plain Hypothesis only draws the same inputs and computes nothing, so no test of its can be faster.
@@ -53,7 +53,7 @@ def hypothesis_rate(names, n):
 
     @hypothesis.seed(0)
     @hypothesis.settings(
-        max_examples=600,
+        max_examples=500,
         database=None,
         deadline=None,
         suppress_health_check=list(hypothesis.HealthCheck),
@@ -86,7 +86,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("labels", nargs="*", help="measure only the calls that start with these")
     parser.add_argument("-n", type=int, help="points in a case: by default 8, or LARGEST_N")
-    parser.add_argument("--seconds", type=float, default=0.25, help="for each call")
+    parser.add_argument("--seconds", type=float, default=0.2, help="for each call")
     options = parser.parse_args()
     rows = []
     for label, call in CALLS.items():

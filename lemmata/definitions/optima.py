@@ -144,10 +144,14 @@ class Optima:
 
     def _pick(self, rows: Operand) -> Number:
         (_, group), (_, within) = self._rounds
-        wins: Number = where(group[:, None], number(within), 0).ravel()[: len(rows)]
-        table = number(rows, wins.arithmetic)
-        picked = table.reshape(len(table), table[0].size).T @ wins
-        return picked.reshape(table.shape[1:])
+        try:
+            table = np.asarray(rows)
+        except ValueError:
+            raise TypeError("`first` needs Partitions, or numbers of one shape") from None
+        padded = np.resize(table, (len(group), len(within) * table[0].size))
+        winners = number(padded.T, group.arithmetic) @ number(group)
+        picked: Number = where(within[:, None], winners.reshape(len(within), table[0].size), 0)
+        return picked.sum(0).reshape(table.shape[1:])
 
 
 class _OptimalPartitions(Optima):

@@ -57,6 +57,7 @@ def balanced(points):
         (lambda: lm.optimal_centres(lm.k_center_cost, D, 0), "0 centres among 3"),
         (lambda: lm.Optima(lambda x, c: x, [1, 2], [0]), "one number"),
         (lambda: lm.Optima(lambda x, c: c, 0, [0]).some(lambda c: [True] * 2), "one proposition"),
+        (lambda: lm.Optima(lm.sse, X, [C]).first, "needs Partitions"),
         (lambda: lm.all_hierarchies(0), "at least one point"),
         (lambda: lm.first_risk(X, C, [1] * 3), "matrix of distances"),
         (lambda: lm.kmeans_risk(X, C, [1, 1]), "3 weights"),

@@ -65,6 +65,12 @@ def test_theorems_are_proved_over_every_shape(id, n, method, shapes):
     assert method in result["proof"]["scope"]
 
 
+def test_a_comparison_of_two_minima_is_given_to_the_solver_in_its_easy_form():
+    """In the other form, this takes many times the work."""
+    hardest = replace(theorem("linkage.average_prunes_strong_stability", 6), min_n=6)
+    assert prove(hardest, 40, timed=False)["up_to"] == 6
+
+
 def test_the_scope_names_the_dimensions():
     proof = prove(theorem("sse.proper_split_lowers", 3), 5, timed=False)
     assert proof["scope"] == (

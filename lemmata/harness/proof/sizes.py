@@ -1,5 +1,6 @@
 """Proving a claim at one size, shape by shape."""
 
+import gc
 import json
 from itertools import islice
 from pathlib import Path
@@ -48,10 +49,15 @@ class SizeProof:
         begun = begun or NOT_BEGUN
         self.shapes, self.obligations = begun["shapes"], begun["obligations"]
         self.methods.update(filter(None, begun["method"].split(", ")))
+        # Terms live until the size is done, so Python's sweeps for garbage would find little.
+        threshold = gc.get_threshold()
+        gc.set_threshold(100_000)
         try:
             self._cover_the_rest()
         except Spent:
             raise Spent(self._entry(begun)) from None
+        finally:
+            gc.set_threshold(*threshold)
         return self._entry(begun)
 
     def _cover_the_rest(self) -> None:

@@ -27,10 +27,18 @@ class Unfolding(Rewriting):
         values = node[2:] if node[0] == "if" else self.terms.operands(t)
         return node[0] not in NONLINEAR and all(map(self.is_linear, values))
 
+    def __missing__(self, number: int) -> int:
+        """A negation is unfolded in its own right, since another form suits it."""
+        image = self[number] = self.rewritten(number)
+        return image
+
     def rewritten(self, number: int) -> int:
-        terms, (kind, *operands) = self.terms, self.terms.nodes[number]
+        terms, (kind, *operands) = self.terms, self.terms.nodes[abs(number)]
         if kind in RELATIONS:
-            return self.compared(kind, self[operands[0]])
+            comparison: Formula = self.compared(kind, self[operands[0]], number > 0)
+            return comparison if number > 0 else -comparison
+        if number < 0:
+            return terms.any([self[-f] for f in operands[0]])
         if kind in ("*", "/", "sqrt"):
             function = {"*": terms.times, "/": terms.inverse, "sqrt": terms.sqrt}[kind]
             return self.lifted(function, *(self[t] for t in operands))
@@ -50,7 +58,7 @@ class Unfolding(Rewriting):
         if kind == "min":
             first, *others = sorted(operands[0])
             rest = terms.least(others)
-            condition = -self.compared(">", terms.add(first, rest, -1))
+            condition = -self.compared(">", terms.add(first, rest, -1), False)
             branches = {choice: (first, rest)}
         else:
             condition = operands[0]
@@ -66,18 +74,23 @@ class Unfolding(Rewriting):
         condition, yes, no = self._cases(max(choices), *ts)
         return self.terms.choice(condition, self.lifted(function, *yes), self.lifted(function, *no))
 
-    def _compared(self, relation: str, t: Term) -> Formula:
+    def _compared(self, relation: str, t: Term, asserted: bool) -> Formula:
+        """Of two minima, "some a is below every b" is far easier for Z3 than "every b has an a"."""
         terms, choices = self.terms, self._choices(t)
         only_minima = len(choices) <= 2 and all(terms.nodes[a][0] == "min" for a, _ in choices)
         if not choices or (self.is_linear(t) and not only_minima):
             return terms.compared(relation, t)
+        if only_minima:
+            choices.sort(key=lambda part: ((part[1] > 0) == (relation == ">")) != asserted)
         choice, weight = choices[-1]
         if terms.nodes[choice][0] == "if":
             condition, (yes,), (no,) = self._cases(choice, t)
             cases = (condition, yes), (-condition, no)
-            return terms.any(terms.both(when, self.compared(relation, u)) for when, u in cases)
+            return terms.any(
+                terms.both(when, self.compared(relation, u, asserted)) for when, u in cases
+            )
         if relation == "=":
-            return terms.both(-self.compared("<", t), -self.compared(">", t))
+            return terms.both(*(-self.compared(side, t, not asserted) for side in "<>"))
         options = (self._replaced(t, {choice: option}) for option in terms.nodes[choice][1])
         join = terms.all if (weight > 0) == (relation == ">") else terms.any
-        return join([self.compared(relation, option) for option in options])
+        return join([self.compared(relation, option, asserted) for option in options])

@@ -13,7 +13,7 @@ from lemmata.definitions.linalg import is_eigenvector, vanishes
 from lemmata.definitions.linkage import Merge, linkage_distance
 from lemmata.definitions.partitions import Clustering, all_partitions, as_partition
 from lemmata.definitions.prominence import strictly_ordered
-from lemmata.definitions.risks import Risk, indefinite, minimizes
+from lemmata.definitions.risks import Risk, indefinite, minimizes, only_minimizers
 from lemmata.definitions.sse import centroid, proper
 from lemmata.definitions.tiebreaks import always_prunes, always_reaches, can_reach
 from lemmata.harness.explanation import explains
@@ -56,6 +56,16 @@ def _disorder(D: Operand, C: Clustering) -> dict[str, Any]:
 def _best(risk: Risk, data: Operand, C: Clustering, w: Operand) -> dict[str, Any]:
     best = min(all_partitions(len(data), len(as_partition(C))), key=lambda D: risk(data, D, w))
     return {"its risk": risk(data, C, w), "an optimum": best, "the least risk": risk(data, best, w)}
+
+
+@explains(only_minimizers)
+def _runner_up(risk: Risk, data: Operand, Cs: list[Clustering], w: Operand) -> dict[str, Any]:
+    chosen = [*map(as_partition, Cs)]
+    risks = {f"risk of clustering {i}": risk(data, C, w) for i, C in enumerate(chosen, 1)}
+    others = [
+        risk(data, C, w) for C in all_partitions(len(data), len(chosen[0])) if C not in chosen
+    ]
+    return risks | ({"least risk of the others": min(others)} if others else {})
 
 
 @explains(always_prunes)

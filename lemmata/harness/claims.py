@@ -167,6 +167,11 @@ def claim(  # type: ignore[misc]
     that its proof rests on. `effort` multiplies the default amount of search. `cell` is the
     `(algorithm, axiom)` under which the report tabulates it, and may end with a note.
     """
+    if isinstance(uses, str):
+        raise TypeError(f"uses takes a list of ids: write uses=[{uses!r}]")
+    for text in (source, standing, reading, repair, *uses, *(cell or ())):
+        if not isinstance(text, str | None):
+            raise TypeError(f"a claim's source, reading, ids and cell are strings, not {text!r}")
     declare = _declaring(
         expect=expect,
         source=source,

@@ -117,7 +117,7 @@ def _paragraphs(record: Json, witness: Json) -> Iterator[str]:
     yield rf"\paragraph{{{wording.witness_noun(record).title()}.}} With indices from $0$, take"
     yield from _items([_equation(*item) for item in input_values(witness, record).items()])
     if premises := witness.get("premises"):
-        yield f"The premises hold: {'; '.join(tex(premise['label']) for premise in premises)}."
+        yield f"The premises hold: {'; '.join(tex(str(premise['label'])) for premise in premises)}."
     for level in levels(witness):
         if "call" in level:
             yield f"Within {_code(level['call'])},"

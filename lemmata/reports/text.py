@@ -16,6 +16,7 @@ def _worked_check(case: Json, record: Json) -> Iterator[str]:
         yield f"{name} = {as_text(value)}"
     for premise in case.get("premises", []):
         yield f"premise {'holds' if premise['holds'] else 'fails'}: {premise['label']}"
+        yield from (f"  {step['text']} = {as_text(step)}" for step in premise.get("steps", []))
     for level in levels(case):
         if "call" in level and level["steps"]:
             yield f"within {level['call']}:"

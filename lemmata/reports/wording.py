@@ -136,7 +136,7 @@ def evidence(record: Json) -> str:
     searched = f"held in {counted(record['cases'], 'case')}"
     searched += f" up to n = {max(sizes)}" if sizes and is_sized(record) else ""
     exact = "all" if record["exact"] == record["cases"] else f"{record['exact']:,}"
-    searched += f", {exact} decided exactly"
+    searched += f" ({exact} decided exactly)"
     creeps = any(each["creeping"] for each in (record["diagnosis"] or {}).get("inequalities", []))
     caution = "but it comes closer to failing as n grows" * creeps
     return "; ".join(filter(None, [proof_scope(record), searched, caution]))

@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
-from lemmata import check, forall, points
+from lemmata import check, claim, forall, points
 from lemmata.reports import markup, snippets, wording
 from lemmata.reports.site import pages
 from lemmata.reports.text import describe
@@ -55,9 +55,9 @@ def test_every_link_leads_to_a_file_of_the_report(files):
 
 
 def test_every_formula_of_the_catalogue_is_typeset():
-    for claim in catalogue().values():
-        for text in [*claim.statement.split("\n\n"), claim.reading or ""]:
-            assert "$" not in markup.prose(text), claim.id
+    for theorem in catalogue().values():
+        for text in [*theorem.statement.split("\n\n"), theorem.reading or ""]:
+            assert "$" not in markup.prose(text), theorem.id
 
 
 @pytest.mark.parametrize("text", ["$5 or $6", r"$\href{x}{y}$", r"$\newcommand{\a}{b}\a$", "$x_$"])
@@ -213,3 +213,9 @@ def test_a_creeping_bound_does_not_look_like_a_theorem(diagnosed, run):
         files = pages(run | {"claims": [diagnosed | {"diagnosis": diagnosis}]}, Path())
         for name in ("index.html", "summary.md", "claims/sse.proper_split_lowers.html"):
             assert ("closer to failing" in files[name]) == creeping
+
+
+@pytest.mark.parametrize("wrong", [{"source": 2013}, {"repair": ["a.b"]}, {"uses": "a.b"}])
+def test_what_a_page_could_not_show_is_refused_at_once(wrong):
+    with pytest.raises(TypeError, match=r"strings|list of ids"):
+        claim(**wrong)

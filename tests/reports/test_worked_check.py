@@ -7,7 +7,9 @@ from lemmata import (
     every,
     forall,
     indefinite,
+    kmeans_risk,
     matrices,
+    only_minimizers,
     partitions,
     points,
     reals,
@@ -97,6 +99,19 @@ def test_it_shows_why_a_matrix_is_not_indefinite():
         return indefinite(M + M.T)
 
     assert "its eigenvalues = [0, 4]" in lines(saddle, 2, M=[["1", "1"], ["1", "1"]])
+
+
+def test_a_premise_gives_its_reason():
+    @forall(X=points(), C=partitions())
+    def only_optimum(X, C):
+        assume(only_minimizers(kmeans_risk, X, [C], [1, 1, 1]), "C is the only optimum")
+        return sse(X, C) > 1
+
+    assert lines(only_optimum, 3, **LINE)[2:5] == [
+        "premise holds: C is the only optimum",
+        "  risk of clustering 1 = 1/2 (0.5)",
+        "  least risk of the others = 8",
+    ]
 
 
 WARD = {"C": [[0], [1, 2, 3]], "X": [["-4", "-2"], ["0", "-4"], ["1", "0"], ["0", "0"]]}

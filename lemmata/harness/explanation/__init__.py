@@ -6,7 +6,7 @@ from lemmata.harness.arithmetic.exact import EXACT
 from lemmata.harness.claims import Claim
 from lemmata.harness.evaluation import PredicateError, conclude, decide, in_domain, running
 from lemmata.harness.evidence import Json
-from lemmata.harness.explanation.calls import explains, look_into, meanings
+from lemmata.harness.explanation.calls import explains, look_into, meanings, reasons_for
 from lemmata.harness.explanation.describing import describe
 from lemmata.harness.explanation.events import Event, Events, worked
 from lemmata.harness.explanation.source import assumed
@@ -30,10 +30,12 @@ def explain(claim: Claim, case: Cases) -> Json:
     with running(run):
         conclusion = conclude(claim, claim.space.values(case, EXACT), run)
     with running(Run(claim.waived)):
-        premises = {
+        premises: dict[str, Json] = {
             label: {"label": label, "holds": bool(p.concrete() > 0), "text": assumed(call.text)}
             for (label, p), call in zip(run.premises, stated, strict=True)
         }
+        for premise in premises.values():
+            premise["steps"] = reasons_for(premise["text"], claim.predicate, events)
         check, deciding = worked(claim.predicate, claim.inputs, events, conclusion)
         within = list(look_into(claim.predicate, check, deciding, run))
     return {

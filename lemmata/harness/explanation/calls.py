@@ -78,6 +78,17 @@ def look_into(
             yield from look_into(callee, inner, deciding, run, depth + 1)
 
 
+def reasons_for(premise: str | None, caller: Callable[..., Any], events: Events) -> list[Json]:
+    """The values that show why a premise holds, if it is one call of a definition that has them."""
+    for event in events:
+        if event.kind == "call" and tidy(event.text) == premise:
+            with suppress(Exception, Unmet, Indeterminate):
+                callee, arguments, _ = _evaluated(event, caller)
+                if callee in REASONS:
+                    return _described(REASONS[callee](*arguments.args, **arguments.kwargs))
+    return []
+
+
 def _evaluated(
     event: Event, caller: Callable[..., Any]
 ) -> tuple[Any, inspect.BoundArguments, list[str]]:

@@ -58,11 +58,10 @@ def _computed(scene: Scene) -> Iterator[Panel]:
     risks = [x for x in computed if not x.floats.ndim and "risk" in x.name.lower()]
     if len(risks) > 1:
         yield _side_by_side("Risks", risks)
-    for M in computed:
-        is_square = M.floats.ndim == 2 and len(M.floats) == len(M.floats.T) > 1
-        is_named = M.name in scene.own and M.name.isidentifier()
-        if is_square and (is_named or "hessian" in M.name.lower()):
-            yield matrices.draw(M)
+    squares = [M for M in computed if M.floats.ndim == 2 and len(M.floats) == len(M.floats.T) > 1]
+    hessians = [M for M in squares if "hessian" in M.name.lower()]
+    named = [M for M in squares if M.name in scene.own and M.name.isidentifier()]
+    yield from map(matrices.draw, hessians or named)
 
 
 def _numbers(scene: Scene) -> Iterator[Panel]:

@@ -64,6 +64,10 @@ class Scene:
             sides = [comparison[side] for side in ("left", "right") if side in comparison]
             for step in [*level.get("steps", []), *sides]:
                 self.values.setdefault(step["text"], step)
+        for premise in case.get("premises", []):
+            self.values |= {
+                s["text"]: s for s in premise.get("steps", []) if "risk of" in s["text"]
+            }
         for name, value in list(self.values.items()):
             if value.get("kind") == "chains":
                 self.values |= {f"{name}[{i}]": C for i, C in enumerate(value["value"])}

@@ -45,8 +45,9 @@ def solving_share(search: Search) -> float:
     """Large where equations stand in the way. Small where only a tie could be a witness."""
     claim, budget, share, hollow = search.claim, search.budget, 0.0, is_hollow(search)
     sizes = sorted(_sizes(search), key=lambda n: abs(n - PROBED_SIZE))[:2]
-    with budget.share(min(0.15 * budget.left, 2 * GLANCE_SECONDS)):
+    with budget.share(min((0.15 if hollow else 0.01) * budget.left, 2 * GLANCE_SECONDS)):
         for n in sizes * (3 if hollow else 1):
+            budget.check()
             with suppress(Unsolvable, OffTheBatchPath):
                 cases = starts(search, n, search.space.random_shape(n, search.rng), SCOUTS)
                 screen(claim, cases)

@@ -119,7 +119,7 @@ class Linearized(Batch):
         defined = np.isfinite(lanes[0]).all(axis=(1, 2), keepdims=True)
         vectors = np.linalg.eigh(np.where(defined, lanes[0], 0)).eigenvectors
         turned = (vectors.mT @ lanes @ vectors).transpose(2, 3, 0, 1)
-        values = np.einsum("iiup->iup", turned).reshape(len(matrix), -1).copy()
+        values: Array = np.einsum("iiup->iup", turned).reshape(len(matrix), -1).copy()
         METER.work += 40_000 + 10 * lanes.size
         self.spectra.append((values, turned))
         self.suspects.append(matrix)

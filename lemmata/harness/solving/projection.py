@@ -27,6 +27,8 @@ class Points:
     room: Array
     near: Array
     """A tie that is this near counts as an equation."""
+    miss: Array
+    """How far it was from the goal before its last step, against its room."""
     equations: Array
     """At a solution, JᵀJ for the Jacobian J of its equations."""
 
@@ -39,7 +41,8 @@ class Points:
             np.tile(~finite[goal.inputs], (count, 1)),
             np.zeros((count, unknowns, unknowns)),
         )
-        return Points(values, free, np.full(count, ROOM), np.zeros(count), equations)
+        near, miss = np.zeros((2, count))
+        return Points(values, free, np.full(count, ROOM), near, miss, equations)
 
     def repeated(self, count: int) -> "Points":
         return self[np.arange(count) % len(self)]
@@ -94,6 +97,7 @@ def _advance(goal: Goal, points: Points) -> tuple[Array, Array]:
     need = room * strict - distance
     short = np.abs(need) * (equal | ((strict | weak) & (need > 0)))
     error = np.sqrt((short**2).sum(axis=1))
+    points.miss = error / points.room
     there = (short <= np.where(strict, room / 2, CLOSE)).all(axis=1)
     if there.any():
         points.equations[there] = (slopes[there].mT * equal[there, None]) @ slopes[there]

@@ -128,7 +128,9 @@ class Quest:
         search.attempt(cases := starts(search, n, shape, count))
         goal = Goal(search.claim, cases, self.witness, None if self.witness else unreached(search))
         points = Points.at(goal)
-        return goal, points[project(goal, points, search.budget, retreats)]
+        arrived = project(goal, points, search.budget, retreats)
+        self.tour.note(cases, float(points.miss.min()))
+        return goal, points[arrived]
 
     def _shaken(self, goal: Goal, points: Points) -> Points:
         """Other solutions, near these."""

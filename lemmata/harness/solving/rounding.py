@@ -103,7 +103,7 @@ def in_integers(case: Cases) -> Cases:
 
     def scaled(entries: Array) -> Array:
         above, below = (int(x.p) for x in entries.flat), (int(x.q) for x in entries.flat)
-        return entries * fmpq(lcm(*below), gcd(*above) or 1)
+        return np.asarray(entries * fmpq(lcm(*below), gcd(*above) or 1))
 
     return replace(case, entries={name: scaled(rows) for name, rows in case.entries.items()})
 

@@ -11,8 +11,7 @@ from lemmata.harness.space import Cases
 from lemmata.harness.standalone import program
 
 FIRST_PASS = 1.0
-SHRINKING = 0.25
-"""The least time given to looking for a witness at smaller sizes."""
+"""The seconds in which every engine gets a first turn."""
 
 
 def first_witness(search: Search, engines: Sequence[str] = ()) -> tuple[Cases, str] | None:
@@ -48,7 +47,7 @@ def pursue(
 def keep_witness(
     search: Search, case: Cases, engine: str, on_witness: Callable[[Json], None]
 ) -> None:
-    claim, budget = search.claim, search.budget
+    claim = search.claim
 
     def keep(case: Cases, *, shrunk: bool) -> None:
         witness = explain(claim, case) | {"claim": claim.id, "engine": engine, "shrunk": shrunk}
@@ -62,5 +61,4 @@ def keep_witness(
     small = [w["inputs"] for w in search.stored if w["claim"] == claim.id and w.get("shrunk")]
     keep(case, shrunk=(shrunk := claim.space.to_json(case) in small))
     if not shrunk:
-        seconds = max(SHRINKING * claim.effort, min(3 * budget.used, budget.left / 2))
-        keep(shrink(search, case, seconds, solved=engine == "solve"), shrunk=True)
+        keep(shrink(search, case, solved=engine == "solve"), shrunk=True)

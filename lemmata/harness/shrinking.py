@@ -16,15 +16,22 @@ from lemmata.harness.space import Cases
 RANGES = np.unique(np.rint(1.12 ** np.arange(125)))
 """Candidates for the largest entry, from 1 to about a million."""
 POLISHING_SECONDS = 0.25
+LEAST_SECONDS = 0.25
+"""The least time given to looking for a witness at smaller sizes."""
 
 
-def shrink(search: Search, witness: Cases, seconds: float, *, solved: bool = False) -> Cases:
-    """`seconds` is how long to look for a witness at smaller sizes, after each success.
+def shrink(search: Search, witness: Cases, *, solved: bool = False) -> Cases:
+    """Smaller sizes are searched for longer if the witness is large, or was hard to find.
 
     Where it took the solver to find this one, the solver does most of the looking.
     """
+    found_in, left = search.budget.used, search.budget.left
+
+    def seconds(n: int) -> float:
+        return max(LEAST_SECONDS * search.claim.effort, min(n * found_in, left / 2))
+
     witness = _reduced(search, witness)
-    while smaller := _search_below(search, witness, seconds, solved):
+    while smaller := _search_below(search, witness, seconds(witness.n), solved):
         witness = _reduced(search, smaller)
     for _ in range(3):
         polished = _polished(search, witness)

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import cache
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -66,7 +67,7 @@ class Kind(ABC):
 
     def changes(self, dim: int | None) -> tuple[str, ...]:
         """The ways to enhance. Every enhancing transformation is a sequence of them."""
-        return "shrink", "stretch"
+        return "shrink", "pinch", "stretch"
 
     def realised(self, X: Number, change: str) -> Number:
         """The data that this kind of change starts from."""
@@ -122,6 +123,14 @@ def _near_a_simplex(D: Number, largest: Number) -> Number:
     return 128 * largest * np.eye(len(D), dtype=int) - D
 
 
+def _one_pair(C: Partition, Z: Number) -> Any:
+    """Marks the pair within a block at which Z is greatest, if there is any."""
+    marked = np.zeros(Z.shape, dtype=bool)
+    if within := [pair for block in C for pair in combinations(block, 2)]:
+        marked[max(within, key=Z.__getitem__)] = True
+    return marked | marked.T
+
+
 def _lowered(X: Number, entries: Proposition, Z: Number) -> Number:
     return number(where(entries, minimum([X, _at_the_scale_of(X, Z)], 0), X))
 
@@ -158,7 +167,7 @@ class Points(Kind):
 
     def changes(self, dim: int | None) -> tuple[str, ...]:
         """In few dimensions, distances can hardly move one by one. Near a simplex they can."""
-        return ("move",) if dim else ("move", "shrink", "stretch")
+        return ("move",) if dim else ("move", *super().changes(dim))
 
     def realised(self, X: Number, change: str) -> Number:
         return X if change == "move" else _near_a_simplex(D := _taxicab(X), maximum(D))
@@ -218,6 +227,8 @@ class Distances(Kind):
         return abs(line[:, None] - line)
 
     def enhanced(self, X: Number, C: Partition, Z: Number, change: str) -> Number:
+        if change == "pinch":
+            return number(where(_one_pair(C, Z), X / 8, X))
         if change == "shrink":
             return _lowered(X, together(C), Z)
         return _raised(X, ~together(C), Z)
@@ -238,6 +249,8 @@ class Graphs(Distances):
         return number(where(_off_diagonal(C.n), where(together(C), far, near), 0))
 
     def enhanced(self, X: Number, C: Partition, Z: Number, change: str) -> Number:
+        if change == "pinch":
+            return number(where(_one_pair(C, Z), X * 8, X))
         W = _raised(X, together(C), Z) if change == "shrink" else _lowered(X, ~together(C), Z)
         assume(connected(W), "the enhanced graph is connected")
         return W

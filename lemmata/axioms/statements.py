@@ -94,12 +94,12 @@ def order_invariance(f: Clusterer, X: Number, k: int | None, reordering: str) ->
     return mapped_back == f(X, k)
 
 
-def consistency(f: Clusterer, X: Number, k: int | None, Z: Number, change: str) -> bool:
+def consistency(f: Clusterer, X: Number, k: int | None, Z: Number, change: str) -> Proposition:
     """Shrinking distances within its clusters, and stretching those between, changes nothing."""
     data = f.data.realised(X, change)
     C = f(data, k)
     enhanced = f.data.enhanced(X, C, Z, change)
-    return f(enhanced, k) == C
+    return every([f(enhanced, k) == C])  # A bool would steer the search by unrelated branches.
 
 
 def richness(f: Clusterer, n: int, near: Number, far: Number) -> bool:
@@ -121,18 +121,18 @@ def recovers(f: Clusterer, X: Number, C: Partition) -> bool:
     return all(len(block) in (1, len(X)) or block in found for block in C)
 
 
-def strict_ordering(f: Clusterer, C: Partition, X: Number) -> bool:
+def strict_ordering(f: Clusterer, C: Partition, X: Number) -> Proposition:
     """It recovers each partition in which every point is nearer to all of its own block than to
     any other point. A hierarchy must have it as a pruning."""
-    assume(strictly_ordered(f.data.ranks(X), C), "C is strictly ordered")
-    return recovers(f, X, C)
+    assume(ordered := strictly_ordered(f.data.ranks(X), C), "C is strictly ordered")
+    return ordered & recovers(f, X, C)  # The premise's margin leads the search to close cases.
 
 
-def strong_stability(f: Clusterer, C: Partition, X: Number) -> bool:
+def strong_stability(f: Clusterer, C: Partition, X: Number) -> Proposition:
     """It recovers each partition in which every part of a block is nearer, on average, to the rest
     of that block than to any part of another. A hierarchy must have it as a pruning."""
-    assume(strongly_stable(f.data.distances(X), C), "C is strongly stable")
-    return recovers(f, X, C)
+    assume(stable := strongly_stable(f.data.distances(X), C), "C is strongly stable")
+    return stable & recovers(f, X, C)
 
 
 def lloyd_fixed_point(f: Clusterer, X: Number, k: int | None) -> Proposition:

@@ -1,7 +1,8 @@
 """The axioms that apply to an implementation, as claims.
 
 An axiom is a ladder of claims, each weaker than the last: as stated, then `_without_chance` for a
-randomised algorithm, then `_without_ties`. The last rung to fail tells why the axiom does."""
+randomised algorithm, then `_without_ties`. The last rung to fail tells why the axiom does.
+"""
 
 import inspect
 from collections.abc import Callable, Iterator
@@ -20,6 +21,7 @@ from lemmata import (
 )
 from lemmata.axioms import statements as axiom
 from lemmata.axioms.implementation import Implementation, Unsuitable
+from lemmata.axioms.inputs import near_ties
 from lemmata.axioms.statements import Clusterer
 from lemmata.harness.claims import Cell, Predicate
 
@@ -91,8 +93,8 @@ def _without_ties(holds: Predicate) -> Predicate:
         """Only a failure that owes nothing to chance or to ties counts: the distances all differ,
         and it fails again when the data is nudged into general position."""
         assume(_untied(f, inputs), "no two distances are equal")
-        if holds(f, **inputs) or holds(f, **_nudged(f, inputs)):
-            return True
+        if conclusion := holds(f, **inputs) or holds(f, **_nudged(f, inputs)):
+            return conclusion
         return holds(f.with_every_seed(), **inputs)
 
     return without_ties
@@ -148,13 +150,17 @@ def _claims(
     proviso = binding[0].removeprefix(which.name).replace("_", " ") if binding else None
     is_rich = which.predicate is axiom.richness
     n = which.inputs["n"].options[0] if is_rich else None
+    untied = {name: near_ties(kind) for name, kind in which.inputs.items()}
     for name, predicate in rungs.items():
         # A search for an example that is expected persists by itself.
         effort = which.effort / (10 if is_rich and binding else 1)
         yield Claim(
             predicate,
             "exists" if is_rich else "forall",
-            {"f": choices(Clusterer(it)), **which.inputs},
+            {
+                "f": choices(Clusterer(it)),
+                **(untied if name.endswith(WITHOUT_TIES) else which.inputs),
+            },
             expect="true" if name in binding else "open",
             reading=f"Promised{proviso}." if binding else "Never promised.",
             min_n=n or it.min_n,

@@ -332,7 +332,7 @@ def weights_compensate(X: Number, w: Number, C1: Partition, C2: Partition) -> Pr
     standing="text",
     uses=["taylor.hessian_diagonal", "taylor.weights_compensate"],
     max_n=5,
-    effort=4,
+    effort=5,
 )
 @forall(X=points(), w=weights(), C1=partitions(), C2=rivals("C1"))
 def weird_case_is_indefinite(X: Number, w: Number, C1: Partition, C2: Partition) -> Proposition:
@@ -443,7 +443,7 @@ def conjecture(D: Number, w: Number, C1: Partition, C2: Partition) -> Propositio
         "taylor.zero_diagonal_is_indefinite",
     ],
     max_n=7,
-    effort=4,
+    effort=5,
 )
 @forall(D=distances(metric=True), w=weights(), C1=partitions(), C2=rivals("C1"))
 def conjecture_for_metrics(D: Number, w: Number, C1: Partition, C2: Partition) -> Proposition:

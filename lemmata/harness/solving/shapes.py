@@ -16,7 +16,8 @@ from lemmata.harness.space import Cases, Shape, Space
 Pattern: TypeAlias = tuple[tuple[str, ...], ...]
 """How each point stands to the others. Renaming the points seldom changes it."""
 
-CANDIDATES = 8
+HEAD_START = 4
+"""The turns that each size has before the next larger one starts."""
 ROOMY = 50
 """The most entries that an input is widened to."""
 
@@ -27,7 +28,7 @@ class Tour:
     def __init__(self, space: Space, sizes: Sequence[int], rng: Generator) -> None:
         self.space, self.sizes, self.rng = space, sizes, rng
         self.visits = Counter[Pattern]()
-        self.turns = {n: float(rank) for rank, n in enumerate(sizes)}
+        self.turns = {n: HEAD_START * rank for rank, n in enumerate(sizes)}
         self.misses: defaultdict[int, list[tuple[float, Cases]]] = defaultdict(list)
 
     def note(self, cases: Cases, miss: float) -> None:
@@ -37,8 +38,10 @@ class Tour:
     def next(self) -> tuple[int, Shape, int]:
         """A size, a shape, and how many like it came before."""
         n = min(self.sizes, key=self.turns.__getitem__)
+        # A pattern costs about n², and small sizes should be covered whole.
+        candidates = min(24, 1 + 400 // n**2)
         grow = self.misses[n - 1] and self.rng.random() < 0.6
-        shapes = (self._grown(n) if grow else self._random(n) for _ in range(CANDIDATES))
+        shapes = (self._grown(n) if grow else self._random(n) for _ in range(candidates))
         options = {self._pattern(n, shape): shape for shape in shapes}
         pattern = min(options, key=lambda p: len(set(p)) + 3 * self.visits[p])
         visits = self.visits[pattern]

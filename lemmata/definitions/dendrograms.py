@@ -21,6 +21,7 @@ from lemmata.definitions.partitions import (
 )
 from lemmata.harness.arithmetic.exact import EXACT
 from lemmata.harness.language.functions import every, maximum, stack, where
+from lemmata.harness.language.run import current
 from lemmata.harness.language.values import Number, Operand, Proposition, number, proposition
 
 Merges: TypeAlias = tuple[tuple[tuple[int, ...], tuple[int, ...]], ...]
@@ -101,7 +102,8 @@ class Hierarchy:
         ]
 
     def __repr__(self) -> str:
-        return f"Hierarchy({self.merges()})" if self.described() else "<computed hierarchies>"
+        one_case = self.described() or (self.clusters.arithmetic is not EXACT and current.get())
+        return f"Hierarchy({self.merges()})" if one_case else "<computed hierarchies>"
 
     def described(self) -> dict[str, Any]:
         if self.clusters.arithmetic is not EXACT or not self.clusters.concrete().all():

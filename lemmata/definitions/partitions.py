@@ -15,6 +15,7 @@ from lemmata.harness.arithmetic.base import Array
 from lemmata.harness.arithmetic.exact import EXACT
 from lemmata.harness.effort import METER
 from lemmata.harness.language.functions import every, implies, where
+from lemmata.harness.language.run import current
 from lemmata.harness.language.values import Number, Operand, Proposition, number, proposition
 
 Block: TypeAlias = Any
@@ -133,7 +134,8 @@ class Assignment:
         return hash(self.plain())
 
     def __repr__(self) -> str:
-        return repr(self.plain()) if self.member.arithmetic is EXACT else "<computed partitions>"
+        one_case = self.member.arithmetic is EXACT or current.get()
+        return repr(self.plain()) if one_case else "<computed partitions>"
 
     def described(self) -> dict[str, Any]:
         return self.plain().described() if self.member.concrete().all() else {}

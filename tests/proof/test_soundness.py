@@ -18,6 +18,7 @@ from lemmata import (
     exists,
     forall,
     graphs,
+    linkage,
     log,
     matrices,
     minimum,
@@ -34,6 +35,7 @@ from lemmata import (
     sqrt,
     squared_distances,
     sse,
+    threshold_rule,
     weights,
     where,
 )
@@ -167,6 +169,10 @@ def reads_the_text(w):
     return w[0] != 7 * w[1]
 
 
+def same_text(algorithm, D, option):
+    return str(algorithm(D, option)) == str(algorithm(where(D == 7.77, 2 * D, D), option))
+
+
 calls = counting()
 
 WITHOUT_PROOF = {
@@ -187,6 +193,12 @@ WITHOUT_PROOF = {
     "a swallowed branch": (swallows_its_branch, {"x": reals()}, "one case"),
     "a swallowed refusal": (swallows_a_refusal, {"x": reals(0.5, 7)}, "logarithms"),
     "its text": (reads_the_text, {"w": weights()}, "one case"),
+    "a tree's text": (lambda D: same_text(linkage, D, "single"), {"D": distances()}, "one case"),
+    "a partition's text": (
+        lambda D: same_text(threshold_rule, D, 9),
+        {"D": distances()},
+        "one case",
+    ),
     "a counter": (lambda x: x > -1 - next(calls), {"x": reals(0)}, "two runs"),
     "chance": (lambda x: x > -random.randrange(1, 10**12), {"x": reals(0)}, "two runs"),
 }

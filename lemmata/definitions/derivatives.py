@@ -167,7 +167,7 @@ class Series(Number):
     def __radd__(self, other: Operand) -> Series:
         return self + other
 
-    def __rsub__(self, other: Operand) -> Series:  # type: ignore[override]
+    def __rsub__(self, other: Operand) -> Series:
         return -self + other
 
     def __rmul__(self, other: Operand) -> Series:
@@ -176,7 +176,7 @@ class Series(Number):
     def __rtruediv__(self, other: Operand) -> Series:
         return self.lifted(other) / self
 
-    def __rmatmul__(self, other: Operand) -> Series:  # type: ignore[override]
+    def __rmatmul__(self, other: Operand) -> Series:
         return self.lifted(other) @ self
 
 

@@ -54,9 +54,9 @@ def matching_distance(C: Clustering, D: Clustering, weights: Operand = None) -> 
         from scipy.optimize import linear_sum_assignment
 
         counts = _counts(C, D)
-        return number(C.n - counts[linear_sum_assignment(counts, maximize=True)].sum()) / C.n
+        return number(C.n - counts[linear_sum_assignment(counts, maximize=True)].sum()) / int(C.n)
     table = contingency(C, D, weights)
-    return 1 - _heaviest_matching(table) / table.sum()
+    return number(1 - _heaviest_matching(table) / table.sum())
 
 
 def matching_distances(clusterings: Sequence[Partition], weights: Number) -> Number:

@@ -148,7 +148,7 @@ def laplacian(W: Operand) -> Number:
     >>> laplacian([[0, 2], [2, 0]])
     [[2, -2], [-2, 2]]
     """
-    return diag(degrees(W)) - W
+    return diag(degrees(W)) - number(W)
 
 
 @remembered

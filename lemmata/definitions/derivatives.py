@@ -154,8 +154,8 @@ class Series(Number):
         power: Number = math.prod([self] * (abs(exponent) - 1), start=self)
         return power if exponent > 0 else 1 / power if exponent else self * 0 + 1
 
-    def __matmul__(self, other: Operand) -> Series:
-        other = self.lifted(other)
+    def __matmul__(self, operand: Operand) -> Series:
+        other = self.lifted(operand)
         if not {self.ndim, other.ndim} <= {1, 2} or self.shape[-1] != len(other):
             raise ValueError(f"cannot multiply shapes {self.shape} and {other.shape} with @")
         if other.ndim == 2:
@@ -165,13 +165,13 @@ class Series(Number):
         return (self * other).sum(-1)
 
     def __radd__(self, other: Operand) -> Series:
-        return self + other
+        return self.__add__(other)
 
     def __rsub__(self, other: Operand) -> Series:
-        return -self + other
+        return self.lifted(other) - self
 
     def __rmul__(self, other: Operand) -> Series:
-        return self * other
+        return self.__mul__(other)
 
     def __rtruediv__(self, other: Operand) -> Series:
         return self.lifted(other) / self

@@ -40,7 +40,7 @@ def modularity(W: Operand, C: Clustering, resolution: Operand = 1) -> Number:
     """
     W = as_graph(W)
     inside, expected = number(sum(_shares(W, A) for A in blocks_among(C, len(W))))
-    return inside - expected * resolution
+    return number(inside - expected * resolution)
 
 
 @remembered
@@ -153,7 +153,7 @@ def dasgupta_cost(W: Operand, tree: Hierarchy | Merges) -> Number:
 
 @remembered
 def merge_cost(W: Number, A: Block, B: Block) -> Number:
-    return cut(W, A, B) * (size(A) + size(B))
+    return cut(W, A, B) * number(size(A) + size(B))
 
 
 def matching_number(W: Operand) -> Number:

@@ -46,7 +46,7 @@ class Law(NamedTuple):
     @property
     def mean(self) -> Number:
         """The expected value."""
-        return number(self.values) @ self.probabilities
+        return number(self.values) @ number(self.probabilities)
 
     def deviation_above(self, t: Operand) -> Number:
         """The probability that it is more than t from its mean."""

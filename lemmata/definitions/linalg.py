@@ -38,8 +38,8 @@ def independent_rows(X: Operand) -> Proposition:
     >>> independent_rows([[1, 2], [2, 4]])
     False
     """
-    X = number(X)
-    return (squared_singular_values(X)[0] > 0) & (X.shape[0] <= X.shape[1])
+    rows, columns = number(X).shape
+    return (squared_singular_values(X)[0] > 0) & (rows <= columns)
 
 
 def determinant(M: Operand) -> Number:
@@ -146,5 +146,4 @@ def between(low: Operand, value: Operand, high: Operand) -> Proposition:
     >>> between(1, 2, 2)
     True
     """
-    value = number(value)
-    return (value >= low) & (value <= high)
+    return (number(low) <= number(value)) & (number(value) <= number(high))

@@ -128,7 +128,7 @@ class Assignment:
         return every(joined_pairs(ours) == joined_pairs(theirs))
 
     def __ne__(self, other: Clustering) -> Proposition:  # type: ignore[override]
-        return ~(self == other)
+        return ~self.__eq__(other)
 
     def __hash__(self) -> int:
         return hash(self.plain())

@@ -194,14 +194,16 @@ class _Blocks:
             raise ValueError(f"expected a partition of {len(data)} points, not {C}")
 
     def weights(self) -> Number:
-        return self.member @ self.w + self.padding
+        weights: Number = self.member @ self.w + self.padding
+        return weights
 
     def centres(self) -> Number:
         return (self.member * self.w / self.weights()[:, None]) @ self.data
 
     def pair_sums(self) -> Number:
         i, j = pair_indices(len(self.w))
-        return (self.member[:, i] * self.member[:, j]) @ (self.w[i] * self.w[j] * pairs(self.data))
+        terms: Number = self.w[i] * self.w[j] * pairs(self.data)
+        return (self.member[:, i] * self.member[:, j]) @ terms
 
     def added(self, contributions: Number) -> Number:
         return contributions[self.index].sum(-1)

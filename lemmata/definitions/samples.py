@@ -63,7 +63,8 @@ def sample_probabilities(w: Operand, m: int) -> Number:
     # Row c is p^c / c!, and the scale m^c keeps it within the range of floats.
     rows = stack(accumulate((p * m / c for c in range(1, m + 1)), mul, initial=p**0))
     scale = number(math.factorial(m)) / m**m
-    return math.prod((rows[counts, i] for i, counts in enumerate(samples.T)), start=scale)
+    factors = (rows[counts, i] for i, counts in enumerate(samples.T))
+    return number(math.prod(factors, start=scale))
 
 
 def extension(X: Operand, C: Clustering, counts: Sequence[int] | None = None) -> Assignment:

@@ -33,7 +33,7 @@ def centroid(X: Operand, block: Block) -> Number:
 def _centroid(X: Number, block: Block) -> Number:
     if isinstance(block, tuple) and len(block) == 1:
         return total(X, block)
-    return total(X, block) / size(block)
+    return total(X, block) / number(size(block), X.arithmetic)
 
 
 def centroids(X: Operand, C: Clustering) -> Number:
@@ -108,9 +108,9 @@ def distinct(X: Operand) -> Proposition:
     >>> distinct([[0, 1], [2, 3], [0, 1]])
     False
     """
-    X = as_points(X)
-    first, second = pair_indices(len(X))
-    return (X[first] != X[second]).any(1).all()
+    rows = as_points(X)
+    first, second = pair_indices(len(rows))
+    return (rows[first] != rows[second]).any(1).all()
 
 
 def proper(X: Operand, C: Clustering) -> Proposition:

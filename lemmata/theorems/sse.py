@@ -134,7 +134,8 @@ def optima_need_not_nest(X: Number, k: int) -> Proposition:
     assume(k < len(X), "K < n")
     coarse, fine = optimal_partitions(sse, X, k), optimal_partitions(sse, X, k + 1)
     C, D = coarse.first, fine.first
-    return coarse.unique & fine.unique & ~refines(D, C)
+    nested: Proposition = refines(D, C)
+    return coarse.unique & fine.unique & ~nested
 
 
 @claim(

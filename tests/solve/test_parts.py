@@ -7,9 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lemmata as L
+from lemmata.harness.effort import Budget
 from lemmata.harness.solving.constraints import NOT_NEGATIVE, POSITIVE, ZERO
 from lemmata.harness.solving.goals import Goal
-from lemmata.harness.solving.rounding import simple_fraction
+from lemmata.harness.solving.projection import Points
+from lemmata.harness.solving.rounding import FINE, rational_cases, simple_fraction
 from lemmata.harness.solving.shapes import Tour
 from lemmata.harness.space import Cases, Space
 
@@ -37,6 +39,16 @@ def test_constraints_are_those_of_the_nearest_way_to_a_witness():
     assert rows.demand[:, 0].tolist() == [NOT_NEGATIVE, POSITIVE, ZERO]
     assert rows.distance[:, 0] == pytest.approx([-1, -1 / 4, 1], abs=1e-3)
     assert rows.slopes[:, 0] == pytest.approx(np.array([[0, 1], [1, 0], [-0.6, -0.8]]), abs=1e-3)
+
+
+def test_no_solutions_round_to_no_cases():
+    @L.forall(x=L.reals())
+    def anything(x):
+        return x < 1
+
+    goal = Goal(anything, Cases(2, {"x": ()}, {"x": np.zeros((1, 0))}))
+    budget, rng = Budget(1, timed=False), np.random.default_rng(0)
+    assert not list(rational_cases(goal, Points.at(goal), FINE, budget, rng))
 
 
 def test_a_tour_knows_a_renamed_shape_and_visits_each_kind():

@@ -54,7 +54,7 @@ class Constraints(NamedTuple):
         demand[(demand == TIE) & ~(np.abs(distance) < near)] = IDLE
         used = demand.any(axis=1)
         METER.work += 30_000 + 2 * slopes.size
-        return Constraints(np.nan_to_num(distance[used]), slopes[used], demand[used])
+        return Constraints(*(np.nan_to_num(part[used]) for part in (distance, slopes, demand)))
 
 
 def semidefinite(matrix: Array, size: Array, index: int, demand: Array, side: Array) -> Constraints:

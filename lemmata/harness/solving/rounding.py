@@ -59,7 +59,7 @@ def _fix_some(
     stiffness, directions = np.linalg.eigh(held)
     tangent = (directions * (stiffness < 1e-8)[:, None]) @ directions.mT
     turn = None
-    for stride in range(strides.max()):
+    for stride in range(strides.max(initial=0)):
         METER.work += 50_000 + (3 if stride else 50) * tangent.size
         play = tangent.diagonal(axis1=1, axis2=2)
         loose = (play > LOOSE) & points.free
@@ -93,6 +93,8 @@ def simple_fraction(x: float) -> fmpq | None:
     while q <= MAX_DENOMINATOR:
         if abs(x - p / q) < min(1e-3 / q**2, 1e-9 * max(1, abs(x))):
             return fmpq(p, q)
+        if not rest:
+            break
         term, rest = divmod(1 / rest, 1)
         (p, q), (last_p, last_q) = (int(term) * p + last_p, int(term) * q + last_q), (p, q)
     return None

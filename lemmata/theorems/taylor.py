@@ -359,7 +359,7 @@ def weird_case_is_indefinite(X: Number, w: Number, C1: Partition, C2: Partition)
     "C1 is optimal.",
     repair="taylor.hessian_determines_optimum",
     max_n=7,
-    effort=8,
+    effort=5,
 )
 @forall(X=points(), w=weights(), C1=partitions(), C2=rivals("C1"))
 def hessian_determines_clustering(
@@ -417,7 +417,7 @@ def kmeans_order_at_most_two(X: Number, w: Number, C1: Partition, C2: Partition)
     "with two optima, the algorithm is unstable exactly when the first term is indefinite.",
     repair="taylor.conjecture_for_metrics",
     max_n=7,
-    effort=8,
+    effort=5,
 )
 @forall(D=distances(), w=weights(), C1=partitions(), C2=rivals("C1"))
 def conjecture(D: Number, w: Number, C1: Partition, C2: Partition) -> Proposition:

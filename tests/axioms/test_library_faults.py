@@ -2,13 +2,13 @@
 
 import runpy
 from fractions import Fraction
+from itertools import combinations
 from pathlib import Path
 
 import pytest
 from scipy.spatial.distance import squareform
 
 from lemmata import (
-    Partition,
     check,
     enhances,
     euclidean_distances,
@@ -16,10 +16,10 @@ from lemmata import (
     k_rule,
     linkage,
     lloyd,
-    number,
     silhouette,
     sse,
 )
+from lemmata.harness.explanation import NotAWitness, recheck
 
 TRIANGLE = [[0, 0], [4, 1], [1, 4]]
 TIED, LOWERED = squareform([2, 2, 1, 1, 1, 1]), squareform([1, 2, 1, 1, 1, 1])
@@ -34,9 +34,13 @@ def test_centroid_linkage_is_cut_in_two_after_an_inversion():
 
 
 def test_our_single_linkage_is_consistent_on_ties():
-    C = k_rule(TIED, 2)
-    assert enhances(LOWERED, TIED, C)
-    assert k_rule(LOWERED, 2) == C
+    for D in (TIED, LOWERED):
+        C = k_rule(D, 2).plain()
+        for i, j in combinations(range(4), 2):
+            E = D.astype(float)
+            E[i, j] = E[j, i] = D[i, j] * (0.5 if C.labels[i] == C.labels[j] else 2)
+            assert enhances(E, D, C)
+            assert k_rule(E, 2) == C
 
 
 def test_three_centres_can_fit_three_values_exactly():
@@ -54,15 +58,17 @@ def test_the_silhouette_ignores_an_offset():
 @pytest.mark.parametrize(
     ("name", "known"),
     [
-        ("cut_tree_gives_two_clusters", [number(TRIANGLE)]),
-        ("single_linkage_is_consistent", [number(TIED), number(LOWERED)]),
-        ("kmeans_uses_every_centre", [number(REPEATED), number(STARTS)]),
-        ("silhouette_score_is_the_silhouette", [number(FAR_OUT), Partition(HALVES)]),
+        ("cut_tree_gives_two_clusters", {"X": TRIANGLE}),
+        ("single_linkage_is_consistent", {"D": TIED.tolist(), "E": LOWERED.tolist()}),
+        ("kmeans_uses_every_centre", {"X": REPEATED, "starts": [*STARTS, [0]]}),
+        ("silhouette_score_is_the_silhouette", {"X": FAR_OUT, "C": HALVES}),
     ],
 )
 def test_the_search_rediscovers(name, known):
     fault = runpy.run_path(str(Path(__file__).parents[2] / "examples" / "library_faults.py"))[name]
     # The known input only tells whether this version has the fault. The search never sees it.
-    if fault(*known):
-        pytest.skip("the library has mended it")
+    try:
+        recheck(fault, {"n": len(next(iter(known.values()))), "inputs": known})
+    except NotAWitness as why:
+        pytest.skip(f"the library has mended it: {why}")
     assert check(fault)["verdict"] == "refuted"

@@ -33,5 +33,6 @@ def test_a_row_replays(script, file):
         pytest.skip("other versions of the libraries may behave otherwise")
     failures = [r for r in results["claims"] if r["cell"] and r["verdict"] == "refuted"]
     assert failures
-    for record in failures:
+    # A randomised row's later witnesses take hundreds of fits each.
+    for record in failures[: 2 if script["ROWS"][file.stem].is_randomised else None]:
         assert not recheck(script[record["id"]], record["witness"])["conclusion"]["holds"]

@@ -108,7 +108,12 @@ def _observed(runs: pd.DataFrame, deadline: float) -> bool:
 
 
 def _share(runs: pd.DataFrame, deadline: float) -> str:
-    return f"{(runs.seconds <= deadline).mean():.0%}" if _observed(runs, deadline) else "–"
+    """Over the seeds that ran this long on every claim."""
+    seeds = runs.groupby("seed").filter(lambda own: _observed(own, deadline))
+    if seeds.empty:
+        return "–"
+    fewer = f" ({seeds.seed.nunique()} of the seeds)" if len(seeds) < len(runs) else ""
+    return f"{(seeds.seconds <= deadline).mean():.0%}{fewer}"
 
 
 def _detail(task: Task, runs: pd.DataFrame) -> dict[str, Any]:
@@ -140,9 +145,11 @@ def plot(runs: pd.DataFrame, file: Path) -> None:
     curves = {}
     for part, panel in zip(parts, panels, strict=True):
         for name, own in false[false.part == part].groupby("contender"):
-            end = own.limit[own.n.isna()].min() if own.n.isna().any() else own.limit.max()
+            # A seed counts for as long as all its runs went on.
+            horizon = own.limit.where(own.n.isna(), false.limit.max()).groupby(own.seed)
+            end = (horizon := horizon.transform("min")).max()
             times = [1e-3, *sorted(own.seconds[own.seconds <= end]), end]
-            shares = [(own.seconds <= time).mean() for time in times]
+            shares = [(own.seconds[horizon >= time] <= time).mean() for time in times]
             (curves[name],) = panel.step(times, shares, where="post", color=colours[name])
         panel.set(title=f"{part} claims", xlabel="CPU seconds", xscale="log", ylim=(0, 1.02))
         panel.set_xlim(0.01, runs.limit.max())

@@ -24,6 +24,7 @@ from lemmata.harness.plain_strategies import Plain
 
 Shape: TypeAlias = dict[str, Any]
 ATTEMPTS = 60
+REUSES = 3
 exactly: Any = np.frompyfunc(as_data, 1, 1)
 
 
@@ -135,6 +136,16 @@ class Space:
             entries[name] = earlier[name] = kind.repair(drawn, shape[name], earlier, rng)
             METER.work += 40_000 + 4 * drawn.size
         return Cases(n, shape, entries)
+
+    def samples(self, n: int, lanes: int, rng: Generator) -> Iterator[Cases]:
+        """Numbers cost most to make, so those not built on a shape serve several shapes."""
+        yield (cases := self.sample(n, self.random_shape(n, rng), lanes, rng))
+        dimensions = {name: cases.shape[name] for name in self.numeric}
+        if not any(kind.needs for kind in self.numeric.values()) and cases.lanes > 1:
+            for _ in range(REUSES):
+                shape = self.random_shape(n, rng) | dimensions
+                if any(shape[name] is not cases.shape[name] for name in self.discrete):
+                    yield (cases := replace(cases, shape=shape))
 
     def moved(self, cases: Cases, rng: Generator) -> Cases:
         """Each lane changed a little, in one numeric input."""

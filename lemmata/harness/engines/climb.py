@@ -108,14 +108,16 @@ class Climber:
         greedy = search.rng.random() < 0.6
         while best is None or work > 0:
             before = METER.work
-            shape = search.space.random_shape(self.n, search.rng)
             lanes = search.lanes(self.n, min(2 + 2 * self.restarts, 12))
-            cases = search.space.sample(self.n, shape, lanes, search.rng)
-            scores = search.attempt(cases)
-            promise = np.where(scores > -1e-4, -1, scores).max()
-            promise = promise if greedy else min(promise, UNMET / 2) + search.rng.random()
-            if best is None or promise > best[0]:
-                best = promise, cases, scores
+            for cases in search.space.samples(self.n, lanes, search.rng):
+                scores = search.attempt(cases)
+                promise = np.where(scores > -1e-4, -1, scores).max()
+                promise = promise if greedy else min(promise, UNMET / 2) + search.rng.random()
+                if best is None or promise > best[0]:
+                    best = promise, cases, scores
+                # A rare premise is best met by numbers that were planted for the shape.
+                if (scores < UNMET / 20).mean() > 0.5:
+                    break
             work -= METER.work - before
             yield
         return best[1:]

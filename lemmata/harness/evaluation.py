@@ -3,7 +3,8 @@
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from copy import deepcopy
+from dataclasses import dataclass, is_dataclass, replace
 from functools import wraps
 from itertools import groupby
 from operator import itemgetter
@@ -18,6 +19,7 @@ from lemmata.harness.arithmetic.batch import BATCH
 from lemmata.harness.arithmetic.exact import EXACT, undecided
 from lemmata.harness.claims import Claim
 from lemmata.harness.effort import METER
+from lemmata.harness.language.callees import Failed
 from lemmata.harness.language.functions import every
 from lemmata.harness.language.paths import Path
 from lemmata.harness.language.reading import as_mathematics
@@ -30,7 +32,7 @@ from lemmata.harness.language.run import (
     is_authors,
     place,
 )
-from lemmata.harness.language.values import Proposition, proposition
+from lemmata.harness.language.values import Proposition, Value, proposition
 from lemmata.harness.space import Cases
 from lemmata.harness.watch import WATCH, Hung
 
@@ -40,6 +42,9 @@ REPEATS = 16
 """How many more calls of outside code, in all, must agree before a witness stands."""
 ROUNDINGS = 24
 """And how many other roundings of its input, if that was rounded."""
+KEPT_STATE = (
+    "the predicate uses numbers that it kept from another case: for a cache, use @remembered"
+)
 
 
 class OffTheBatchPath(Exception):
@@ -108,7 +113,7 @@ def conclude(claim: Claim, values: dict[str, Any], run: Run) -> Proposition:
         )
     predicate = as_mathematics(claim.predicate, observed=True) if run.observe else claim.mathematics
     try:
-        result = predicate(**values)
+        result = predicate(**values | {name: _own(values[name]) for name in claim.space.discrete})
     except (Unmet, Indeterminate):
         return UNDEFINED
     except UnsatisfiedAssumption:
@@ -116,18 +121,28 @@ def conclude(claim: Claim, values: dict[str, Any], run: Run) -> Proposition:
         return UNDEFINED
     except AssertionError as error:
         *_, (frame, _) = traceback.walk_tb(error.__traceback__)
-        if not is_authors(frame.f_code.co_filename):
+        if not (isinstance(error, Failed) or is_authors(frame.f_code.co_filename)):
             raise
         result = False
     if claim.focus:
         return every(focused)
-    if result is None and not claim.asserts:
+    if result is None and not (claim.asserts or run.asserted):
         raise TypeError("the predicate returned nothing: end it with `return <proposition>`")
     if (conclusion := proposition(True if result is None else result)).ndim:
         raise TypeError("the predicate returned an array of propositions: use every() or some()")
     if not isinstance(result, Proposition) and run.branches:
         return _by_last_branches(conclusion, run)
     return conclusion
+
+
+def _own(value: Any) -> Any:
+    """An input that the predicate may change without changing the case."""
+    if type(value) in (list, tuple):
+        return type(value)(map(_own, value))
+    if type(value) is dict:
+        return {key: _own(item) for key, item in value.items()}
+    is_mutable = isinstance(value, set | np.ndarray | Value) or is_dataclass(value)
+    return deepcopy(value) if is_mutable else value
 
 
 def _by_last_branches(conclusion: Proposition, run: Run) -> Proposition:
@@ -151,7 +166,7 @@ def _watched(evaluate: Callable[..., Outcome]) -> Callable[..., Outcome]:
             WATCH.advance(claim, cases, calling=True)
             return evaluate(claim, cases, *rest, **named)
         except Hung as error:
-            raise _failure(claim, cases.exact(), error) from None
+            raise failure(claim, cases.exact(), error) from None
         finally:
             WATCH.advance(claim, cases, calling=False)
 
@@ -169,11 +184,11 @@ def screen(
     with running(run) as notes:
         try:
             conclusion = conclude(claim, claim.space.values(cases, BATCH), run)
+            return _outcome(claim, run, conclusion, cases.lanes, bool(notes))
         except (NeedsOneCase, Exception) as cause:
             raise OffTheBatchPath(_line(cause)) from None
         finally:
             attention.reset(token)
-    return _outcome(claim, run, conclusion, cases.lanes, bool(notes))
 
 
 @_watched
@@ -185,11 +200,18 @@ def decide(claim: Claim, case: Cases, observe: Callable[..., None] | None = None
         with running(run) as notes:
             try:
                 conclusion = conclude(claim, claim.space.values(case, EXACT), run)
+                if any(p.arithmetic is not EXACT for _, p in [*run.premises, ("", conclusion)]):
+                    raise NeedsOneCase
                 outcome = _outcome(claim, run, conclusion, 1, bool(notes))
+                if run.chance and outcome.witnesses[0]:
+                    return _down_to_chance(outcome, run.chance)
                 return _questioned(claim, case, run, outcome) if run.calls else outcome
+            except NeedsOneCase as error:
+                stale = RuntimeError(KEPT_STATE).with_traceback(error.__traceback__)
+                raise failure(claim, case, stale) from None
             except (Exception, SystemExit) as error:
                 if not run.gave_arrays:
-                    raise _failure(claim, case, error) from None
+                    raise failure(claim, case, error) from None
         # A library could not work on exact numbers. It may on floats, though they confirm nothing.
         run = Run(claim.waived, observe, arrays_as_floats=True)
 
@@ -203,7 +225,7 @@ def _questioned(claim: Claim, case: Cases, run: Run, outcome: Outcome) -> Outcom
     if fickle := next((call for call in run.calls if not call.is_repeatable(times)), None):
         if not is_witness:
             return replace(outcome, left_for_floats=f"{fickle.name()}, which is randomised")
-        return replace(outcome, margin=np.zeros(1), undecided=True, unrepeatable=fickle.name())
+        return _down_to_chance(outcome, fickle.name())
     for rounding in range(ROUNDINGS if any(call.rounded for call in run.calls) else 0):
         with running(again := Run(claim.waived, rounding=rounding + 1)):
             conclusion = conclude(claim, claim.space.values(case, EXACT), again)
@@ -211,6 +233,10 @@ def _questioned(claim: Claim, case: Cases, run: Run, outcome: Outcome) -> Outcom
         if (other.met[0], other.witnesses[0]) != (outcome.met[0], is_witness):
             return replace(outcome, margin=np.zeros(1))
     return outcome
+
+
+def _down_to_chance(outcome: Outcome, cause: str) -> Outcome:
+    return replace(outcome, margin=np.zeros(1), undecided=True, unrepeatable=cause)
 
 
 def in_domain(claim: Claim, case: Cases) -> bool:
@@ -221,7 +247,7 @@ def _line(error: BaseException) -> str:
     return authors_line(reversed(list(traceback.walk_tb(error.__traceback__))))
 
 
-def _failure(claim: Claim, case: Cases, error: BaseException) -> PredicateError:
+def failure(claim: Claim, case: Cases, error: BaseException) -> PredicateError:
     frames = traceback.extract_tb(error.__traceback__)
     first = next((i for i, frame in enumerate(frames) if is_authors(frame.filename)), len(frames))
     line = _line(error) if first < len(frames) else place(claim.filename, claim.line)

@@ -32,6 +32,19 @@ def written_through_views(X):
     return Y + X
 
 
+def sorted_in_place(X):
+    Y = X.copy()
+    Y[1:].sort(axis=0)
+    return Y
+
+
+def labelled(X):
+    labels = np.zeros(len(X), dtype=int)
+    labels[X[:, 0] > 0] = 7
+    labels[0] = X[0].argmax()
+    return labels
+
+
 HABITS = [
     filled_in,
     written_through_views,
@@ -47,12 +60,24 @@ HABITS = [
     lambda X: math.sqrt(X[0] @ X[0]) + math.log(X[1] @ X[1], 2) + math.fabs(X[0, 0]),
     lambda X: np.einsum("ij,ij->", X, X) + np.linalg.matrix_power(X[:3], 3),
     lambda X: np.hstack([X, np.delete(X, 0, axis=1)]),
+    lambda X: np.maximum.outer(X[0], X[1]) + np.add.reduce(X) + np.linalg.matrix_power(X[:3], -2),
+    lambda X: np.quantile(X, [0.3, 1], axis=0) + np.percentile(X, 40) + X.max(initial=20),
+    lambda X: np.tile(X[0], (8, 1)) + X.repeat(2, axis=0) + np.roll(X[1], 1) + X.take([5]),
+    lambda X: np.column_stack([X[:, 0], X]) + np.expand_dims(X[:, 1], 1).squeeze(),
+    lambda X: np.divide(1, X, out=np.zeros_like(X), where=X > 0) + np.sum(X, dtype=float),
+    lambda X: (X > 0).any(axis=1, keepdims=True) * X + np.isfinite(X) / 2 + (1 - (X > 0)),
+    sorted_in_place,
 ]
 BRANCHING_HABITS = [
     lambda X: X[0][np.argsort(X[1])],
     lambda X: X[X[:, 0] >= X[0, 0]].mean(0),
     lambda X: (X / 2).astype(int),
     lambda X: X[X[:, 0].nonzero()].sum(0),
+    lambda X: np.floor(X / 4) + np.ceil(X / 4) + np.round(X / 4) + (X / 7).round(1),
+    lambda X: np.unique(X),
+    lambda X: np.bincount(X.argmin(1), minlength=3) + np.bincount(X.argmin(1), X[:, 0], 3),
+    lambda X: np.arange(4)[X[:, 0] >= X[0, 0]],
+    labelled,
 ]
 
 

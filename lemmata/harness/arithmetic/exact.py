@@ -12,7 +12,16 @@ from flint import ctx, fmpq
 from lemmata.harness.arithmetic import irrationals, spectra
 from lemmata.harness.arithmetic.base import TINY, Arithmetic, Array, Relation
 from lemmata.harness.arithmetic.constants import scalar
-from lemmata.harness.arithmetic.reals import UNDEFINED, ZERO, Infinity, Real, Scalar, ball
+from lemmata.harness.arithmetic.reals import (
+    UNDEFINED,
+    ZERO,
+    Infinity,
+    Real,
+    Scalar,
+    atom,
+    ball,
+    identity,
+)
 from lemmata.harness.arithmetic.signs import Undecidable, sign
 from lemmata.harness.effort import METER
 
@@ -93,7 +102,15 @@ def _both(p: float, q: float) -> float:
 def _lesser(a: Scalar, b: Scalar) -> Scalar:
     if a is UNDEFINED or b is UNDEFINED:
         return UNDEFINED
-    return a if (isinstance(a, Infinity) and a == b) or sign(b - a) >= 0 else b
+    try:
+        return a if (isinstance(a, Infinity) and a == b) or sign(b - a) >= 0 else b
+    except Undecidable:
+        # Their gap is tiny or 0, and either way `abs(a - b) < 1e-9` can be decided.
+        gap = a - b
+        size = atom(
+            "enclosed", ("abs", identity(gap)), lambda: abs(ball(gap)), lambda: f"abs({gap})"
+        )
+        return (a + b - size) * fmpq(1, 2)
 
 
 def _elementwise(function: Callable[..., Any], arity: int, work: float) -> Callable[..., Array]:
@@ -122,8 +139,8 @@ class Exact(Arithmetic):
     negate = _elementwise(lambda p: Margin.of(-p, reason(p)), 1, 500)
     both = _elementwise(_both, 2, 400)
     select = _elementwise(lambda p, a, b: a if p > 0 else b if p < 0 else UNDEFINED, 3, 100)
-    lesser = _elementwise(_or_undecided(_lesser, UNDEFINED), 2, 900)
-    greater = _elementwise(_or_undecided(lambda a, b: -_lesser(-a, -b), UNDEFINED), 2, 1200)
+    lesser = _elementwise(_lesser, 2, 900)
+    greater = _elementwise(lambda a, b: -_lesser(-a, -b), 2, 1200)
     divide = _elementwise(_or_undecided(irrationals.divide, UNDEFINED), 2, 1500)
     sqrt = _elementwise(_or_undecided(irrationals.sqrt, UNDEFINED), 1, 2000)
     log = _elementwise(_or_undecided(irrationals.log, UNDEFINED), 1, 2000)

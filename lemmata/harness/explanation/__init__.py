@@ -4,7 +4,14 @@ from typing import Any
 
 from lemmata.harness.arithmetic.exact import EXACT
 from lemmata.harness.claims import Claim
-from lemmata.harness.evaluation import PredicateError, conclude, decide, in_domain, running
+from lemmata.harness.evaluation import (
+    PredicateError,
+    conclude,
+    decide,
+    failure,
+    in_domain,
+    running,
+)
 from lemmata.harness.evidence import Json
 from lemmata.harness.explanation.calls import explains, look_into, meanings, reasons_for
 from lemmata.harness.explanation.describing import describe
@@ -15,6 +22,8 @@ from lemmata.harness.language.run import Run
 from lemmata.harness.space import Cases
 
 __all__ = ["NotAWitness", "describe", "explain", "explains", "recheck"]
+
+FICKLE = "the predicate gave another answer on the same input: it keeps state, or draws at random"
 
 
 def explain(claim: Claim, case: Cases) -> Json:
@@ -28,7 +37,13 @@ def explain(claim: Claim, case: Cases) -> Json:
 
     run = Run(claim.waived, observe=observe)
     with running(run):
-        conclusion = conclude(claim, claim.space.values(case, EXACT), run)
+        try:
+            conclusion = conclude(claim, claim.space.values(case, EXACT), run)
+            stands = conclusion if claim.quantifier == "exists" else ~conclusion
+            if not all(p.concrete() > 0 for _, p in [*run.premises, ("", stands)]):
+                raise RuntimeError(FICKLE)
+        except Exception as error:
+            raise failure(claim, case, error) from None
     with running(Run(claim.waived)):
         premises: dict[str, Json] = {
             label: {"label": label, "holds": bool(p.concrete() > 0), "text": assumed(call.text)}
@@ -73,4 +88,7 @@ def recheck(claim: Claim, witness: Json) -> Json:
     if not outcome.witnesses[0]:
         truth = "undefined" if not outcome.margin[0] else str(claim.quantifier == "forall").lower()
         raise NotAWitness(f"the conclusion is {truth} on it")
-    return explain(claim, case)
+    try:
+        return explain(claim, case)
+    except PredicateError as error:
+        raise NotAWitness(str(error)) from None

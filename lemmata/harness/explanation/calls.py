@@ -13,7 +13,8 @@ from lemmata.harness.evidence import Json
 from lemmata.harness.explanation.describing import describe
 from lemmata.harness.explanation.events import Event, Events, worked
 from lemmata.harness.explanation.source import names, tidy
-from lemmata.harness.language.reading import Rewriter, as_mathematics
+from lemmata.harness.language.reading import as_mathematics
+from lemmata.harness.language.rewriting import Rewriter
 from lemmata.harness.language.run import Indeterminate, Run, Unmet, is_authors
 from lemmata.harness.language.values import proposition
 

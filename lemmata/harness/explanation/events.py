@@ -36,6 +36,8 @@ class Events(list[Event]):
         """`depth` is how far up the stack the observed function is."""
         is_truth = isinstance(value, Proposition | bool)
         scope = dict(sys._getframe(depth).f_locals) if is_truth else None
+        # An array may be changed later.
+        value = value.copy() if isinstance(value, Number | np.ndarray) and value.ndim else value
         self.append(Event(len(self), kind, line, text, value, scope))
 
 

@@ -18,6 +18,7 @@ from lemmata.harness.language.values import (
     Proposition,
     Value,
     aligned,
+    as_value,
     number,
     proposition,
     stacked,
@@ -81,15 +82,19 @@ def implies(p: Operand, q: Operand) -> Proposition:
 class Count(Number):
     """How many truths hold. Comparing it with an integer keeps their margins."""
 
-    __slots__ = ("truths",)
+    __slots__ = ("is_count", "truths")
 
     def __init__(self, truths: Proposition) -> None:
         total = truths.sum(0)
         super().__init__(total.data, total.arithmetic)
-        self.truths = truths
+        self.truths, self.is_count = truths, True
 
     def like(self, data: Array) -> Any:
         return Number(data, self.arithmetic)
+
+    def changed(self) -> None:
+        super().changed()
+        self.is_count = False
 
     def _at_least(self, k: int) -> Proposition:
         if not 0 < k <= len(self.truths):
@@ -97,7 +102,7 @@ class Count(Number):
         return self.truths.like(self.truths.arithmetic.at_least(k, self.truths.data))
 
     def _compare(self, relation: Relation, other: Operand, flip: bool = False) -> Proposition:
-        if type(other) is not int or self.arithmetic is not self.truths.arithmetic:
+        if not (type(other) is int and self.is_count and self.arithmetic is self.truths.arithmetic):
             return super()._compare(relation, other, flip)
         if relation == "==":
             return self._at_least(other) & ~self._at_least(other + 1)
@@ -111,18 +116,9 @@ def count(ps: Operand, axis: Axis = None) -> Number:
     return Count(truths.like(truths.along(axis)))
 
 
-def _value(x: Operand) -> Any:
-    """Truths as a Proposition, and anything else as a Number."""
-    first = x
-    while isinstance(first, list | tuple) and first:
-        first = first[0]
-    is_truth = isinstance(first, Proposition | bool) or getattr(first, "dtype", None) == np.bool_
-    return proposition(x) if is_truth else number(x)
-
-
 def where(p: Operand, a: Operand, b: Operand) -> Any:
     """`a` where p holds, else `b`. The branch not taken may be undefined."""
-    p, a, b = proposition(p), _value(a), _value(b)
+    p, a, b = proposition(p), as_value(a), as_value(b)
     if isinstance(a, Proposition) and isinstance(b, Proposition):
         return (p & a) | (~p & b)
     arithmetic, (truth, yes, no) = aligned(p, number(a), number(b))
@@ -130,7 +126,7 @@ def where(p: Operand, a: Operand, b: Operand) -> Any:
 
 
 def stack(values: Iterable[Operand], axis: int = 0) -> Any:
-    items = [_value(value) for value in values]
+    items = [as_value(value) for value in values]
     if not items:
         return number([])
     whole = stacked(items)
@@ -138,7 +134,7 @@ def stack(values: Iterable[Operand], axis: int = 0) -> Any:
 
 
 def concatenate(values: Iterable[Operand], axis: int = 0) -> Any:
-    items = [_value(value) for value in values]
+    items = [as_value(value) for value in values]
     arithmetic, arrays = aligned(*items)
     lanes = max(array.shape[-1] for array in arrays)
     full = [a if a.shape[-1] == lanes else a.repeat(lanes, axis=-1) for a in arrays]

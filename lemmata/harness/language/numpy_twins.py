@@ -2,9 +2,9 @@
 
 import operator
 from collections.abc import Callable
-from functools import partialmethod
+from functools import partial, partialmethod, reduce
 from itertools import accumulate
-from math import prod
+from math import ceil, floor, prod
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ from lemmata.harness.language.values import (
     Number,
     Operand,
     Value,
+    as_value,
     number,
     numpy_twins,
     proposition,
@@ -44,9 +45,9 @@ def _norm(a: Operand, ord: Any = None, axis: Axis = None, keepdims: bool = False
     return (abs(x).sum if ord == 1 else abs(x).max)(axis, keepdims=keepdims)
 
 
-def _variance(a: Operand, axis: Axis = None, ddof: int = 0) -> Number:
+def _variance(a: Operand, axis: Axis = None, *, ddof: int = 0, keepdims: bool = False) -> Number:
     x = number(a)
-    squares = ((x - x.mean(axis, keepdims=True)) ** 2).sum(axis)
+    squares = ((x - x.mean(axis, keepdims=True)) ** 2).sum(axis, keepdims=keepdims)
     return squares / (x.size // squares.size - ddof)
 
 
@@ -95,7 +96,7 @@ def _close(a: Operand, b: Operand, rtol: float = 1e-5, atol: float = 1e-8) -> An
 
 
 def _clipped(x: Operand, a_min: Operand = None, a_max: Operand = None) -> Number:
-    low = number(x) if a_min is None else functions.maximum([number(x), number(a_min)], 0)
+    low = number(x).copy() if a_min is None else functions.maximum([number(x), number(a_min)], 0)
     return low if a_max is None else functions.minimum([low, number(a_max)], 0)
 
 
@@ -128,6 +129,73 @@ def _svd(a: Operand, full_matrices: bool = True, compute_uv: bool = True) -> Any
     return sqrt(functions.eigenvalues(x.T @ x if len(x) > len(x.T) else x @ x.T))[::-1]
 
 
+def _matrix_power(a: Operand, n: int) -> Number:
+    M = _inverse(a) if n < 0 else number(a)
+    return reduce(operator.matmul, [M] * (abs(n) - 1), M.copy()) if n else number(np.eye(len(M)))
+
+
+def _truths(x: Operand) -> Any:
+    value = as_value(x)
+    return value != 0 if isinstance(value, Number) else value
+
+
+def _each(function: Callable[[Number], Operand], x: Operand) -> Number:
+    x = number(x)
+    return number([*map(function, x.ravel())]).reshape(x.shape)
+
+
+def _rearranged(function: Callable[..., Any], a: Operand, *args: Any, **options: Any) -> Any:
+    """For a function that only moves entries about."""
+    x = as_value(a)
+    args = tuple(i.as_index() if isinstance(i, Value) else i for i in args)
+    return x.ravel()[function(np.arange(x.size).reshape(x.shape), *args, **options)]
+
+
+def _quantile(a: Operand, q: Operand, axis: int | None = None) -> Any:
+    x, q = number(a), number(q)
+    if q.ndim:
+        return stack(_quantile(x, share, axis) for share in q)
+    ordered = functions.sort(x.like(x.along(axis)), 0)
+    position = q * (len(ordered) - 1)
+    low, high = ordered[floor(position)], ordered[ceil(position)]
+    return low + (high - low) * (position - floor(position))
+
+
+def _at_least_1d(x: Operand) -> Any:
+    return x if np.ndim(x) else stack([x])
+
+
+def _bin_counts(x: Operand, weights: Operand = None, minlength: int = 0) -> Any:
+    labels = number(x).as_index()
+    if weights is None:
+        return np.bincount(labels, minlength=minlength)
+    return np.eye(max(labels.max() + 1, minlength), dtype=int)[:, labels] @ number(weights)
+
+
+def _unique(ar: Operand, *args: Any, **options: Any) -> Any:
+    if args or options:
+        return np.unique(number(ar).plain(), *args, **options)
+    ordered = functions.sort(number(ar).ravel())
+    return concatenate([ordered[:1], ordered[1:][ordered[1:] > ordered[:-1]]])
+
+
+def _reduced(method: str, a: Operand, axis: Axis = 0, keepdims: bool = False) -> Any:
+    return getattr(number(a), method)(axis, keepdims=keepdims)
+
+
+def _outer(ufunc: np.ufunc, a: Operand, b: Operand) -> Any:
+    a, b = as_value(a), as_value(b)
+    return ufunc(a.reshape(*a.shape, *[1] * b.ndim), b)
+
+
+def _at(ufunc: np.ufunc, target: Any, indices: Any, values: Operand) -> None:
+    places = np.arange(target.size).reshape(target.shape)[indices]
+    entries = (number(values) + np.zeros(places.shape, dtype=int)).ravel()
+    for place, entry in zip(places.ravel(), entries, strict=True):
+        index = np.unravel_index(place, target.shape)
+        target[index] = ufunc(target[index], entry)
+
+
 def _fill_diagonal(M: Number, value: Operand) -> None:
     M[np.diag_indices(len(M))] = value
 
@@ -138,6 +206,12 @@ ON_NUMBERS: dict[Any, Callable[..., Any]] = {
     np.multiply: operator.mul,
     np.divide: operator.truediv,
     np.power: operator.pow,
+    np.floor_divide: operator.floordiv,
+    np.remainder: operator.mod,
+    np.reciprocal: lambda x: 1 / x,
+    np.fabs: abs,
+    np.floor: lambda x: x // 1,
+    np.ceil: lambda x: -(-x // 1),
     np.matmul: operator.matmul,
     np.negative: operator.neg,
     np.absolute: abs,
@@ -163,12 +237,17 @@ ON_PROPOSITIONS: dict[Any, Callable[..., Any]] = {
     np.bitwise_and: operator.and_,
     np.logical_or: operator.or_,
     np.bitwise_or: operator.or_,
+    np.logical_xor: operator.xor,
+    np.bitwise_xor: operator.xor,
     np.logical_not: operator.invert,
     np.invert: operator.invert,
 }
 METHODS = ("sum", "mean", "min", "max", "trace", "diagonal", "ravel", "reshape", "copy")
 
-FUNCTIONS = ("argmin", "argmax", "argsort", "var", "std", "prod", "cumsum", "clip", "nonzero")
+FUNCTIONS = (
+    *("argmin", "argmax", "argsort", "var", "std", "prod", "cumsum"),
+    *("clip", "nonzero", "round", "repeat", "take"),
+)
 """Those of NumPy that are its arrays' methods too."""
 
 
@@ -180,12 +259,35 @@ def register() -> None:
     numpy_twins.update({getattr(np, name): _method(name) for name in METHODS})
     for name in ("stack", "concatenate", "diag", "argmin", "argmax", "sort"):
         numpy_twins[getattr(np, name)] = getattr(functions, name)
+    for ufunc in (np.add, np.subtract, np.multiply, np.minimum, np.maximum):
+        numpy_twins.update({ufunc.outer: partial(_outer, ufunc), ufunc.at: partial(_at, ufunc)})
+    for ufunc, name in ((np.add, "sum"), (np.minimum, "min"), (np.maximum, "max")):
+        numpy_twins[ufunc.reduce] = partial(_reduced, name)
     numpy_twins.update(
         {
-            np.all: functions.every,
-            np.any: functions.some,
+            np.linalg.matrix_power: _matrix_power,
+            np.expand_dims: lambda a, axis: a.reshape(
+                np.expand_dims(np.empty(a.shape), axis).shape
+            ),
+            np.hstack: lambda xs: concatenate(map(_at_least_1d, xs), int(np.ndim(xs[0]) > 1)),
+            np.column_stack: lambda xs: concatenate((number(x).reshape(len(x), -1) for x in xs), 1),
+            np.bincount: _bin_counts,
+            np.unique: _unique,
+            np.isfinite: lambda x: abs(x) < np.inf,
+            np.amin: _method("min"),
+            np.amax: _method("max"),
+            np.all: lambda a, *args, **options: _truths(a).all(*args, **options),
+            np.any: lambda a, *args, **options: _truths(a).any(*args, **options),
+            np.round: lambda a, decimals=0: _each(lambda x: round(x, decimals), a),
+            np.quantile: _quantile,
+            np.percentile: lambda a, q, axis=None: _quantile(a, number(q) / 100, axis),
+            np.repeat: partial(_rearranged, np.repeat),
+            np.tile: partial(_rearranged, np.tile),
+            np.take: partial(_rearranged, np.take),
+            np.delete: partial(_rearranged, np.delete),
+            np.roll: partial(_rearranged, np.roll),
             np.count_nonzero: lambda p, axis=None: functions.count(number(p) != 0, axis),
-            np.where: lambda p, *options: where(p, *options) if options else np.where(p.plain()),
+            np.where: lambda p, *options: where(p, *options) if options else np.nonzero(p),
             np.transpose: lambda x, axes=(): x.transpose(*axes),
             np.vstack: lambda xs: concatenate(x if np.ndim(x) > 1 else stack([x]) for x in xs),
             np.minimum: _pairwise(functions.minimum),

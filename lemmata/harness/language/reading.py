@@ -2,31 +2,41 @@
 
 Python works out `1 + 1e-20` or `len(A) / n` in floats before any Number sees them. So a predicate,
 and each function of its author's that it calls, is compiled again with its arithmetic routed
-through `Hooks`. The same hooks let an observer watch each step.
+through `Hooks`. The same hooks let an observer watch each step. Outside a run they change nothing.
 """
 
 import ast
 import linecache
-import math
 import operator
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import cache, lru_cache
-from types import BuiltinFunctionType, CodeType, FunctionType
+from functools import _lru_cache_wrapper, cache, cached_property, lru_cache, partial
+from types import CodeType, FunctionType, MethodType
 from typing import Any
 
 import numpy as np
-from flint import fmpq
 
 from lemmata.harness.arithmetic.constants import intended
 from lemmata.harness.arithmetic.exact import EXACT
+from lemmata.harness.language import callees
+from lemmata.harness.language.floats import (
+    FLOATS,
+    Constant,
+    exactly,
+    is_constant,
+    is_rounded,
+    rounding_is_moot,
+)
+from lemmata.harness.language.rewriting import HOOKS, Rewriter
 from lemmata.harness.language.run import current, is_authors
-from lemmata.harness.language.values import holds_values, number
-
-HOOKS = "__lemmata__"
-OPERATORS = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.Div: "truediv", ast.Pow: "pow"}
-FLOATS = (float, np.float64)
-BLANKS = ("zeros", "ones", "empty", "full", "eye")
+from lemmata.harness.language.values import (
+    Number,
+    Proposition,
+    Value,
+    as_value,
+    holds_values,
+    number,
+)
 
 
 def as_mathematics(function: Any, *, observed: bool = False) -> Any:
@@ -68,142 +78,137 @@ def _compiled(source: str, filename: str, observed: bool) -> list[CodeType]:
     return list(nested(compile(tree, filename, "exec", dont_inherit=True, optimize=0)))
 
 
-class Rewriter(ast.NodeTransformer):
-    def __init__(self, observed: bool) -> None:
-        self.observed = observed
-        self.filled: set[str] = set()
+def _adopt(member: Any) -> None:
+    """Where Python itself will make the call, as for `__init__`, the code is replaced in place."""
+    match member:
+        case FunctionType() if is_authors(member.__code__.co_filename):
+            member.__code__ = as_mathematics(member).__code__
+        case property():
+            _adopt(member.fget)
+        case cached_property() | partial():
+            _adopt(member.func)
+        case staticmethod() | classmethod() | _lru_cache_wrapper():
+            _adopt(member.__wrapped__)
 
-    def visit_Module(self, node: ast.Module) -> ast.AST:
-        self.filled = {
-            ast.unparse(target).partition("[")[0]
-            for target in ast.walk(node)
-            if isinstance(target, ast.Subscript) and isinstance(target.ctx, ast.Store)
-        }
-        return self.generic_visit(node)
 
-    def hook(self, name: str, at: ast.AST, *arguments: Any) -> ast.Call:
-        nodes = [a if isinstance(a, ast.expr) else ast.Constant(a) for a in arguments]
-        function = ast.Attribute(ast.Name(HOOKS, ast.Load()), name, ast.Load())
-        return ast.copy_location(ast.Call(function, nodes, []), at)
+@lru_cache(maxsize=1024)
+def _adopt_class(kind: Any) -> None:
+    for base in kind.__mro__:
+        for member in vars(base).values():
+            _adopt(member)
 
-    def watched(self, kind: str, text: str, node: ast.expr) -> ast.expr:
-        return self.hook("step", node, kind, node.lineno, text, node) if self.observed else node
 
-    def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
-        self.generic_visit(node)
-        name = OPERATORS.get(type(node.op))
-        return self.hook("calculate", node, name, node.left, node.right) if name else node
+class Indexed:
+    """A plain array, made able to take a mask or an index that is computed from the inputs."""
 
-    def visit_AugAssign(self, node: ast.AugAssign) -> ast.stmt:
-        self.generic_visit(node)
-        if (name := OPERATORS.get(type(node.op))) and isinstance(node.target, ast.Name):
-            old = ast.Name(node.target.id, ast.Load())
-            new = self.hook("calculate", node, "i" + name, old, node.value)
-            return ast.copy_location(ast.Assign([node.target], new), node)
-        return node
+    def __init__(self, array: Any) -> None:
+        self.array = array
 
-    def visit_Compare(self, node: ast.Compare) -> ast.expr:
-        if any(isinstance(op, ast.Is | ast.IsNot | ast.In | ast.NotIn) for op in node.ops):
-            self.generic_visit(node)
-            return node
-        text = ast.unparse(node)
-        node.left, *node.comparators = (
-            self.watched("side", ast.unparse(side), self.hook("compared", side, self.visit(side)))
-            for side in (node.left, *node.comparators)
-        )
-        return self.watched("comparison", text, node)
+    def __getitem__(self, key: Any) -> Any:
+        if not holds_values(key):
+            return self.array[key]
+        return number(self.array)[key] if self.array.dtype == float else self.array[_fixed(key)]
 
-    def visit_Call(self, node: ast.Call) -> ast.expr:
-        text = ast.unparse(node) if self.observed else ""
-        self.generic_visit(node)
-        node.func = self.hook("callee", node.func, node.func)
-        return self.watched("call", text, node)
+    def __setitem__(self, key: Any, value: Any) -> None:
+        if isinstance(value, Number | Proposition) and self.array.dtype.kind in "biu":
+            value = value.astype(self.array.dtype)
+        self.array[_fixed(key)] = value.plain() if type(value) is Proposition else value
 
-    def visit_Assign(self, node: ast.Assign) -> ast.stmt:
-        name, maker = ast.unparse(node.targets[0]), getattr(node.value, "func", None)
-        self.generic_visit(node)
-        if name in self.filled and isinstance(maker, ast.Attribute) and maker.attr in BLANKS:
-            node.value = self.hook("blank", node.value, node.value, maker.attr == "empty")
-        node.value = self.watched("name", name, node.value)
-        return node
 
-    def visit_match_case(self, node: ast.match_case) -> ast.match_case:
-        node.body = [self.visit(statement) for statement in node.body]
-        return node
+def _fixed(key: Any) -> Any:
+    if type(key) is tuple:
+        return tuple(map(_fixed, key))
+    return as_value(key).as_index() if holds_values(key) else key
 
 
 class Hooks:
+    key = np.s_
+    calculate = staticmethod(callees.calculate)
+    asserting = staticmethod(callees.asserting)
+
     @staticmethod
-    def calculate(name: str, a: Any, b: Any) -> Any:
-        operation = getattr(operator, name)
-        result = operation(a, b)
-        if type(result) not in FLOATS or _rounding_is_moot():
+    def indexed(container: Any) -> Any:
+        return Indexed(container) if type(container) is np.ndarray else container
+
+    @staticmethod
+    def update(name: str, a: Any, b: Any) -> Any:
+        """`a += b` and the like. As in NumPy, an array changes under all its names."""
+        is_array = isinstance(a, Value | np.ndarray) and a.ndim
+        if not (is_array or isinstance(a, Value | int | float | Fraction | np.number)):
+            return getattr(operator, "i" + name)(a, b)
+        result = callees.calculate(name, a, b)
+        if not is_array or np.shape(result) != a.shape:
             return result
-        if name.endswith("pow") and 2 * b != int(2 * b):
-            return result
-        return _simplest(operation(number(a, EXACT), number(b, EXACT)), result)
+        if isinstance(a, Value):
+            # A Taylor series has no entries to write.
+            has_entries = type(result) in (Number, Constant, Proposition)
+            return a.overwritten(result) if has_entries else result
+        if a.dtype == object or not isinstance(result, Value):
+            np.copyto(a, result)
+            return a
+        # A plain array cannot hold the result, so its other names get floats.
+        if a.base is not None or is_constant(result):
+            np.copyto(a, result.plain())
+        return result
+
+    @staticmethod
+    def update_entry(name: str, container: Any, key: Any, b: Any) -> None:
+        entry = container[key]
+        # An entry that is written back need not be changed in place as well.
+        change = callees.calculate if isinstance(container, Value) else Hooks.update
+        container[key] = change(name, entry, b)
 
     @staticmethod
     def compared(side: Any) -> Any:
-        if type(side) not in FLOATS or not np.isfinite(side) or _rounding_is_moot():
+        if type(side) is np.ndarray:
+            return as_value(side) if holds_values(side) else exactly(number, side, side)
+        if type(side) not in FLOATS or not np.isfinite(side) or rounding_is_moot():
             return side
         meant = intended(float(side))
         return number(side) if meant is None else meant
 
     @staticmethod
+    def truth(p: Any) -> Any:
+        """For `p is True`."""
+        return bool(p) if isinstance(p, Proposition) and not p.ndim else p
+
+    @staticmethod
+    def literal(text: str) -> Any:
+        return float(text) if rounding_is_moot() else Fraction(text)
+
+    @staticmethod
+    def constant(value: Any, formula: Any) -> Any:
+        """A module's constant by its formula, unless it has been changed since."""
+        if not is_rounded(value) or rounding_is_moot() or np.shape(value) != np.shape(formula):
+            return value
+        floats = formula.concrete() if isinstance(formula, Number) else formula
+        return formula if np.allclose(np.array(floats, dtype=float), value, 1e-12, 1e-15) else value
+
+    @staticmethod
     def blank(array: Any, empty: bool) -> Any:
         """A float array that is about to be filled in, made able to hold exact numbers."""
-        if type(array) is not np.ndarray or array.dtype != float or _rounding_is_moot():
+        if type(array) is not np.ndarray or array.dtype != float or rounding_is_moot():
             return array
-        return number(np.zeros(array.shape, dtype=int) if empty else array)
+        return Constant(number(np.zeros(array.shape, int) if empty else array, EXACT).data, EXACT)
 
     @staticmethod
     def callee(function: Any) -> Any:
-        if type(function) is BuiltinFunctionType:
-            return EXACT_TWINS.get(function, function)
-        if type(function) is FunctionType and is_authors(function.__code__.co_filename):
+        kind: Any = type(function)
+        if kind is FunctionType and is_authors(function.__code__.co_filename):
             return as_mathematics(function)
-        return function
+        if current.get() is None or not callable(function):
+            return function
+        if kind is MethodType:
+            _adopt_class(function.__self__.__class__)
+            _adopt(function.__func__)
+        elif kind in (_lru_cache_wrapper, partial):
+            _adopt(function)
+        elif kind is not FunctionType:
+            _adopt_class(function if isinstance(function, type) else kind)
+        return callees.stand_in(function)
 
     @staticmethod
     def step(kind: str, line: int, text: str, value: Any) -> Any:
         if (run := current.get()) and run.observe:
             run.observe(kind, line, text, value)
         return value
-
-
-def _rounding_is_moot() -> bool:
-    run = current.get()
-    return run is None or run.left_for_floats is not None
-
-
-def _simplest(exact: Any, rounded: float) -> Any:
-    """The float where it stands for the exact value; else a Fraction; else a Number."""
-    if not np.isfinite(rounded):
-        return rounded
-    if not isinstance(value := exact.concrete().item(), fmpq):
-        return exact
-    fraction = Fraction(int(value.p), int(value.q))
-    return rounded if intended(float(rounded)) == fraction else fraction
-
-
-def _sum(terms: Any, start: Any = 0) -> Any:
-    for term in terms:
-        start = Hooks.calculate("add", start, term)
-    return start
-
-
-def _on_numbers(plain: Any, exact: Any) -> Any:
-    return lambda *x: exact(*map(number, x)) if holds_values(x) else plain(*x)
-
-
-EXACT_TWINS: dict[Any, Any] = {
-    sum: _sum,
-    math.sqrt: _on_numbers(math.sqrt, np.sqrt),
-    math.log: _on_numbers(
-        math.log, lambda x, base=None: x.log() / (1 if base is None else base.log())
-    ),
-    math.log2: _on_numbers(math.log2, np.log2),
-    math.dist: _on_numbers(math.dist, lambda p, q: np.linalg.norm(p - q)),
-    math.fabs: _on_numbers(math.fabs, abs),
-}

@@ -48,6 +48,10 @@ class Run:
     """Set if a batch may branch."""
     gave_arrays: bool = False
     left_for_floats: str | None = None
+    chance: str | None = None
+    """The first line that drew from a generator which this run has not `seeded`."""
+    seeded: list[Any] = field(default_factory=list)
+    asserted: bool = False
     calls: list[Any] = field(default_factory=list)
     """Each `Call` of code that works in floats."""
     rounding: int = 0
@@ -69,10 +73,10 @@ def _in_library(filename: str) -> bool:
 
 def authors_line(frames: Iterable[tuple[FrameType, int]]) -> str:
     """The first of these frames that is the author's, as `file:line: text`."""
-    for frame, line in frames:
-        if is_authors(filename := frame.f_code.co_filename):
-            return place(filename, line)
-    return "an unknown line"
+    lines = [(f.f_code.co_filename, line) for f, line in frames if is_authors(f.f_code.co_filename)]
+    # Generated code, such as a dataclass's `__lt__`, has no line worth naming.
+    lines.sort(key=lambda line: line[0] == "<string>")
+    return place(*lines[0]) if lines else "an unknown line"
 
 
 def place(filename: str, line: int) -> str:
@@ -84,3 +88,10 @@ def leave_for_floats() -> None:
     """From here on, the run's result rests on rounding and can confirm nothing."""
     if (run := current.get()) and not run.left_for_floats:
         run.left_for_floats = authors_line(traceback.walk_stack(sys._getframe()))
+
+
+def leave_to_chance() -> None:
+    """The run's result need not repeat, and so can confirm nothing. Outside code is asked again."""
+    if (run := current.get()) and not run.chance and run.left_for_floats != "":
+        run.chance = authors_line(traceback.walk_stack(sys._getframe()))
+        run.left_for_floats = run.left_for_floats or f"{run.chance}, which is randomised"

@@ -6,8 +6,8 @@ import math
 import operator
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from functools import partialmethod
 from typing import Any, Self, TypeAlias, cast
+from weakref import ref
 
 import numpy as np
 from flint import ctx, fmpq
@@ -31,14 +31,15 @@ numpy_twins: dict[Any, Callable[..., Any]] = {}
 
 
 class Value:
-    __slots__ = ("arithmetic", "data", "memo", "whole")
+    __slots__ = ("__weakref__", "arithmetic", "data", "memo", "views", "whole")
 
     def __init__(self, data: Array, arithmetic: Arithmetic) -> None:
         self.data = data
         self.arithmetic = arithmetic
         self.memo: dict[Any, Any] | None = None
-        self.whole: tuple[Value, tuple[Any, ...]] | None = None
-        """What it was indexed from, and how, so that `A[i][j] = x` changes A."""
+        self.whole: tuple[Value, str, Any] | None = None
+        """What it was taken from, by which method and argument: it may be a view of that."""
+        self.views: dict[int, ref[Value]] | None = None
         METER.work += 1500 + (arithmetic.cost * data.size if data.base is None else 0)
 
     def like(self, data: Array) -> Self:
@@ -60,23 +61,86 @@ class Value:
         return math.prod(self.shape)
 
     @property
+    def dtype(self) -> np.dtype[Any]:
+        return np.dtype(float if isinstance(self, Number) else bool)
+
+    @property
     def T(self) -> Self:
         return self.transpose()
 
-    def transpose(self, *axes: int) -> Self:
-        order = normalize_axis_tuple(axes or tuple(reversed(range(self.ndim))), self.ndim)
-        return self.like(self.data.transpose(*order, self.ndim))
+    def transpose(self, *axes: Any) -> Self:
+        order = tuple(np.ravel(axes).tolist() if axes else reversed(range(self.ndim)))
+        order = normalize_axis_tuple(order, self.ndim)
+        return self._part(self.like(self.data.transpose(*order, self.ndim)), "transpose", order)
 
     def reshape(self, *shape: Any) -> Self:
-        return self.like(self.data.reshape(*np.ravel(shape).tolist(), self.data.shape[-1]))
+        part = self.like(self.data.reshape(*np.ravel(shape).tolist(), self.data.shape[-1]))
+        return self._part(part, "reshape", part.shape)
 
     def ravel(self) -> Self:
-        return self.like(self.data.reshape(self.size, self.data.shape[-1]))
+        size = self.size
+        return self._part(self.like(self.data.reshape(size, self.data.shape[-1])), "reshape", size)
 
-    flatten = ravel
+    def flatten(self) -> Self:
+        return self.like(self.along(None))
+
+    def squeeze(self, axis: Axis = None) -> Self:
+        return self.reshape(np.empty(self.shape).squeeze(axis).shape)
 
     def copy(self) -> Self:
         return self.like(self.data[...])
+
+    __copy__ = copy
+
+    def __deepcopy__(self, memo: Any) -> Self:
+        return self.copy()
+
+    def _part(self, part: Self, method: str, argument: Any) -> Self:
+        """Data is never written to, so views are kept in step by hand, when an entry is set."""
+        if part.data.ndim > 1:
+            part.whole = self, method, argument
+            if self.views is None:
+                self.views = {}
+            self.views[id(part)] = ref(part)
+        return part
+
+    def _layout(self) -> tuple[Array, bool]:
+        """An array that lies in memory as NumPy's would, and whether it is a view."""
+        if self.whole:
+            whole, method, argument = self.whole
+            if method == "__getitem__":
+                argument = tuple(map(_any_index, argument))
+            if method != "__getitem__" or all(map(_gives_a_view, argument)):
+                outer, _ = whole._layout()
+                if np.may_share_memory(outer, inner := getattr(outer, method)(argument)):
+                    return inner, True
+        return np.empty(self.shape, dtype=bool), False
+
+    def changed(self) -> None:
+        """Forget what was worked out from the old entries, and let the views follow."""
+        self.memo = None
+        for view in [view() for view in (self.views or {}).values()]:
+            if view is not None and view.whole and view._layout()[1]:
+                again = getattr(self, view.whole[1])(view.whole[2])
+                view.arithmetic, view.data = again.arithmetic, again.data
+                view.changed()
+
+    def overwritten(self, new: Value) -> Value:
+        """Itself, with these entries. Truths cannot hold numbers, so those are only returned."""
+        if new.dtype != self.dtype:
+            return new
+        if not (self.whole and self._layout()[1]):
+            self.arithmetic, self.data = new.arithmetic, new.data
+            self.changed()
+            return self
+        whole, method, argument = self.whole
+        if method == "__getitem__":
+            whole[argument] = new
+        elif method == "transpose":
+            whole.overwritten(new.transpose(np.argsort(argument)))
+        else:
+            whole.overwritten(new.reshape(whole.shape))
+        return self
 
     def along(self, axis: Axis) -> Array:
         """The data with these axes merged into the first, ready to be reduced."""
@@ -87,6 +151,12 @@ class Value:
         axes = normalize_axis_tuple(axis, self.ndim)
         moved = self.data.transpose(*axes, *(a for a in range(self.data.ndim) if a not in axes))
         return moved.reshape(math.prod(moved.shape[: len(axes)]), *moved.shape[len(axes) :])
+
+    def _kept(self, reduced: Self, axis: Axis, keepdims: bool) -> Self:
+        if not keepdims:
+            return reduced
+        axes = range(self.ndim) if axis is None else normalize_axis_tuple(axis, self.ndim)
+        return reduced.like(np.expand_dims(reduced.data, tuple(axes)))
 
     def concrete(self) -> Array:
         return self.arithmetic.concrete(self.data)[..., 0]
@@ -112,8 +182,7 @@ class Value:
                 break
         else:
             part = self.like(self.data[*keys, ALL])
-        part.whole = self, keys
-        return part
+        return self._part(part, "__getitem__", keys)
 
     def _indexed_by_value(self, keys: tuple[Any, ...], axis: int) -> Self:
         index, before, after = keys[axis], keys[:axis], keys[axis + 1 :]
@@ -123,7 +192,7 @@ class Value:
         if all(_lines_up(k, index) for k in lists) and all(isinstance(k, slice) for k in after):
             rows = zip(*lists, strict=True)
             return cast(Self, stacked([self[*row, *after] for row in rows]))
-        if not all(map(_gives_a_view, keys)):
+        if not all(isinstance(_any_index(k), int | np.integer | slice) for k in keys):
             return self[*before, index.as_index(), *after]
         # Each case has its own index: pick the matching entry in each.
         arithmetic = index.arithmetic
@@ -138,18 +207,19 @@ class Value:
 
     def __setitem__(self, key: Any, value: Operand) -> None:
         keys = key if type(key) is tuple else (key,)
-        convert = number if isinstance(self, Number) else proposition
-        if self.whole and all(map(_gives_a_view, self.whole[1])):
-            whole, place = self.whole
-            changed = whole[place].copy()
-            changed[key] = value
-            whole[place] = changed
-            self.arithmetic, self.data, self.memo = changed.arithmetic, changed.data, None
+        value = number(value) if isinstance(self, Number) else proposition(value)
+        if isinstance(key, Proposition) and not value.ndim and key.shape == self.shape[: key.ndim]:
+            mask = key.reshape(*key.shape, *[1] * (self.ndim - key.ndim))
+            self.overwritten(numpy_twins[np.where](mask, value, self))
             return
-        self.arithmetic, (old, new) = aligned(self, convert(value))
+        arithmetic, (old, new) = aligned(self, value)
         lanes = max(old.shape[-1], new.shape[-1])
-        self.data, self.memo = np.array(np.broadcast_to(old, (*self.shape, lanes))), None
-        self.data[*(k.as_index() if isinstance(k, Value) else k for k in keys), ALL] = new
+        data = np.array(np.broadcast_to(old, (*self.shape, lanes)))
+        data[*(k.as_index() if isinstance(k, Value) else k for k in keys), ALL] = new
+        self.overwritten((Number if isinstance(self, Number) else Proposition)(data, arithmetic))
+
+    def fill(self, value: Operand) -> None:
+        self[...] = value
 
     def __array__(self, dtype: Any = None, copy: Any = None) -> Array:
         run = current.get()
@@ -171,18 +241,33 @@ class Value:
         return self.plain()
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *operands: Any, **options: Any) -> Any:
-        if method == "__call__" and ufunc in numpy_twins and set(options) <= {"out"}:
-            return numpy_twins[ufunc](*operands)
+        twin = numpy_twins.get(ufunc if method == "__call__" else getattr(ufunc, method))
+        if twin and method != "__call__":
+            return twin(*operands, **options)
+        (out,) = options.get("out", (None,))
+        if twin and set(options) <= {"out", "where"}:
+            result = twin(*operands)
+            if "where" in options and out is not None:
+                result = numpy_twins[np.where](options["where"], result, out)
+            return out.overwritten(result) if isinstance(out, Value) else result
         plain = (x.plain() if isinstance(x, Value) else x for x in operands)
+        if isinstance(out, Value):
+            return out.overwritten(as_value(ufunc(*plain, **options | {"out": out.plain()})))
         return getattr(ufunc, method)(*plain, **options)
 
     def __array_function__(self, function: Any, types: Any, args: Any, options: Any) -> Any:
-        return numpy_twins.get(function, function._implementation)(*args, **options)
+        result = numpy_twins.get(function, function._implementation)(*args, **options)
+        return as_value(result) if type(result) is np.ndarray and holds_values(result) else result
 
 
 def _gives_a_view(key: Any) -> bool:
     """As in NumPy, integers and slices do, and lists give a copy."""
-    return isinstance(key, int | np.integer | slice) or (isinstance(key, Number) and not key.ndim)
+    return key is None or key is ... or isinstance(key, int | np.integer | slice)
+
+
+def _any_index(key: Any) -> Any:
+    """A computed index gives a view just as a fixed one does."""
+    return 0 if isinstance(key, Number) and not key.ndim else key
 
 
 def _lines_up(key: Any, index: Value) -> bool:
@@ -208,6 +293,17 @@ def holds_values(x: Any) -> bool:
     if isinstance(x, np.ndarray):
         return x.dtype == object and any(isinstance(entry, Value) for entry in x.flat)
     return isinstance(x, Value) or (isinstance(x, list | tuple) and any(map(holds_values, x)))
+
+
+def as_value(x: Operand) -> Any:
+    """Truths as a Proposition, and anything else as a Number."""
+    first = x
+    while (isinstance(first, list | tuple) and first) or (
+        isinstance(first, np.ndarray) and first.dtype == object and first.size
+    ):
+        first = first.flat[0] if isinstance(first, np.ndarray) else first[0]
+    is_truth = isinstance(first, bool) or getattr(first, "dtype", None) == np.bool_
+    return proposition(x) if is_truth else number(x)
 
 
 def _integer(x: int, arithmetic: Arithmetic) -> Array:
@@ -250,6 +346,10 @@ def proposition(p: Operand) -> Proposition:
     return Proposition(EXACT.truth(np.where(truths, 1.0, -1.0)[..., None]), EXACT)
 
 
+def _reflected(operation: Callable[[Any, Any], Number]) -> Callable[[Number, Operand], Number]:
+    return lambda self, other: operation(number(other, self.arithmetic), self)
+
+
 class Number(Value):
     """An array of reals, exact whenever a verdict depends on it."""
 
@@ -264,6 +364,10 @@ class Number(Value):
 
     def data_in(self, arithmetic: Arithmetic) -> Array:
         return self.data if arithmetic is self.arithmetic else arithmetic.constant(self.data)
+
+    def changed(self) -> None:
+        self.terms = ()
+        super().changed()
 
     def _with(self, other: Operand) -> tuple[Arithmetic, Array, Array]:
         if type(other) is Number and other.arithmetic is self.arithmetic:
@@ -306,7 +410,7 @@ class Number(Value):
         if power.denominator > 1:
             return self.sqrt() ** (2 * power)
         if power < 2:
-            return 1 / self**-power if power < 0 else self if power else self * 0 + 1
+            return 1 / self**-power if power < 0 else self.copy() if power else self * 0 + 1
         root = self if power < 4 else self ** (int(power) // 2)
         square = self.like(self.arithmetic.square(root.data))
         return square * self if int(power) % 2 else square
@@ -319,23 +423,20 @@ class Number(Value):
     def __mod__(self, other: Operand) -> Number:
         return self - self // number(other) * number(other)
 
-    def _reflected(self, operation: Callable[[Any, Any], Number], other: Operand) -> Number:
-        return operation(number(other, self.arithmetic), self)
-
     __radd__ = __add__
     __rmul__ = __mul__
-    __rsub__ = partialmethod(_reflected, operator.sub)
-    __rmatmul__ = partialmethod(_reflected, operator.matmul)
-    __rpow__ = partialmethod(_reflected, operator.pow)
-
-    def __rtruediv__(self, other: Operand) -> Number:
-        return self._reflected(operator.truediv, other)
+    __rsub__ = _reflected(operator.sub)
+    __rtruediv__ = _reflected(operator.truediv)
+    __rfloordiv__ = _reflected(operator.floordiv)
+    __rmod__ = _reflected(operator.mod)
+    __rmatmul__ = _reflected(operator.matmul)
+    __rpow__ = _reflected(operator.pow)
 
     def __neg__(self) -> Number:
         return Number(-self.data, self.arithmetic, self.terms)
 
     def __pos__(self) -> Number:
-        return self
+        return self.copy()
 
     def __abs__(self) -> Number:
         return Number(self.arithmetic.absolute(self.data), self.arithmetic, self.terms)
@@ -354,18 +455,12 @@ class Number(Value):
     def sum_of_rows(self, rows: Sequence[int]) -> Number:
         """`self[rows].sum(0)`, without copying the rows first."""
         if len(rows) < 2:
-            return self[rows[0]] if len(rows) else self[:0].sum(0)
+            return self.like(self.data[rows[0]]) if len(rows) else self[:0].sum(0)
         total = self.data[rows[0]] + self.data[rows[1]]
         for row in rows[2:]:
             total += self.data[row]
         METER.work += len(rows) * (600 + self.arithmetic.cost * total.size / 2)
         return self.like(total)
-
-    def _kept(self, reduced: Number, axis: Axis, keepdims: bool) -> Number:
-        if not keepdims:
-            return reduced
-        axes = range(self.ndim) if axis is None else normalize_axis_tuple(axis, self.ndim)
-        return self.like(np.expand_dims(reduced.data, tuple(axes)))
 
     def sum(self, axis: Axis = None, *, keepdims: bool = False) -> Number:
         entries = self.along(axis)
@@ -393,11 +488,16 @@ class Number(Value):
             extreme.extreme_of = {better.__name__: candidates}
         return self._kept(extreme, axis, keep)
 
-    def min(self, axis: Axis = None, *, keepdims: bool = False) -> Number:
-        return self._extreme(self.arithmetic.lesser, axis, keepdims)
+    def min(self, axis: Axis = None, *, keepdims: bool = False, initial: Operand = None) -> Number:
+        least = self._extreme(self.arithmetic.lesser, axis, keepdims)
+        return least if initial is None else number([initial, *[least] * bool(self.size)]).min(0)
 
-    def max(self, axis: Axis = None, *, keepdims: bool = False) -> Number:
-        return self._extreme(self.arithmetic.greater, axis, keepdims)
+    def max(self, axis: Axis = None, *, keepdims: bool = False, initial: Operand = None) -> Number:
+        most = self._extreme(self.arithmetic.greater, axis, keepdims)
+        return most if initial is None else number([initial, *[most] * bool(self.size)]).max(0)
+
+    def sort(self, axis: int = -1) -> None:
+        self.overwritten(numpy_twins[np.sort](self, axis))
 
     def dot(self, other: Operand) -> Number:
         return self @ number(other)
@@ -550,28 +650,37 @@ class Proposition(Value):
     def __add__(self, other: Operand) -> Number:
         return number(self) + number(other, self.arithmetic)
 
+    def __rsub__(self, other: Operand) -> Number:
+        return number(other, self.arithmetic) - number(self)
+
+    def __truediv__(self, other: Operand) -> Number:
+        return number(self) / number(other, self.arithmetic)
+
+    def __matmul__(self, other: Operand) -> Number:
+        return number(self) @ number(other, self.arithmetic)
+
     __rmul__ = __mul__
     __radd__ = __add__
 
-    def all(self, axis: Axis = None) -> Proposition:
+    def all(self, axis: Axis = None, *, keepdims: bool = False) -> Proposition:
         entries = self.along(axis)
         if not len(entries):
             return proposition(np.ones(entries.shape[1:-1], dtype=bool))
         METER.work += 4000 + self.arithmetic.cost * entries.size
         conjunction = entries[0] if len(entries) == 1 else self.arithmetic.conjoin(entries)
-        return Proposition(conjunction, self.arithmetic)
+        return self._kept(Proposition(conjunction, self.arithmetic), axis, keepdims)
 
-    def any(self, axis: Axis = None) -> Proposition:
-        return ~(~self).all(axis)
+    def any(self, axis: Axis = None, *, keepdims: bool = False) -> Proposition:
+        return ~(~self).all(axis, keepdims=keepdims)
 
-    def sum(self, axis: Axis = None) -> Number:
-        return number(self).sum(axis)
+    def sum(self, axis: Axis = None, *, keepdims: bool = False) -> Number:
+        return number(self).sum(axis, keepdims=keepdims)
 
-    def mean(self, axis: Axis = None) -> Number:
-        return number(self).mean(axis)
+    def mean(self, axis: Axis = None, *, keepdims: bool = False) -> Number:
+        return number(self).mean(axis, keepdims=keepdims)
 
     def astype(self, dtype: Any) -> Proposition | Number:
-        return self if np.dtype(dtype) == bool else number(self)
+        return self.copy() if np.dtype(dtype) == bool else number(self)
 
     def plain(self) -> Array:
         path = self.path

@@ -20,7 +20,8 @@ from hypothesis.strategies import SearchStrategy
 
 from lemmata.harness.claims import Claim
 from lemmata.harness.inputs import Input
-from lemmata.harness.language.reading import HOOKS, as_mathematics
+from lemmata.harness.language.reading import as_mathematics
+from lemmata.harness.language.rewriting import HOOKS
 from lemmata.harness.language.run import is_authors
 
 PACKAGE = Path(__file__).parents[2]

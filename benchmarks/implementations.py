@@ -61,11 +61,8 @@ agglomerative = Implementation(sk.AgglomerativeClustering(), promises=ON_POINTS)
 kmeans = Implementation(sk.KMeans(tol=0), promises=["lloyd_fixed_point"])
 dbscan = Implementation(sk.DBSCAN(eps=2, min_samples=2))
 hdbscan = Implementation(sk.HDBSCAN(min_cluster_size=2, copy=False), name="HDBSCAN", effort=0.7)
-birch = Implementation(sk.Birch(), effort=0.7)
 mixture = Implementation(GaussianMixture(), effort=0.4)
 spectral = Implementation(sk.SpectralClustering(affinity="precomputed", n_init=1), effort=0.4)
-affinity = Implementation(sk.AffinityPropagation(), effort=0.4)
-mean_shift = Implementation(sk.MeanShift(bandwidth=2), effort=0.4)
 
 ROWS = {name: row for name, row in dict(globals()).items() if isinstance(row, Implementation)}
 globals().update({claim.id: claim for row in ROWS.values() for claim in axioms_of(row).values()})

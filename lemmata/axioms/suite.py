@@ -135,7 +135,9 @@ def ladders(it: Implementation, *, promising_all: bool = False) -> dict[str, lis
             f"{min(unknown)!r} is not an axiom that applies to {it}: choose from "
             f"{', '.join(axioms)}, most of which may end in {WITHOUT_TIES}"
         )
-    promises |= set(IMPLIED) - {name.partition("_without_")[0] for name in promises}
+    # A component of a mixture need not be the likeliest for any point.
+    implied = set() if (it.count_key or "").endswith("n_components") else set(IMPLIED)
+    promises |= implied - {name.partition("_without_")[0] for name in promises}
     if it.promises is None and promising_all:
         promises = set(axioms) - ({"repeatability"} if it.is_randomised else set())
     return {name: list(_claims(it, *axioms[name], promises)) for name in axioms}

@@ -135,6 +135,7 @@ from .harness.language.functions import diag as diag
 from .harness.language.functions import eigenvalues as eigenvalues
 from .harness.language.functions import eigenvector as eigenvector
 from .harness.language.functions import every as every
+from .harness.language.functions import exp as exp
 from .harness.language.functions import first_least as first_least
 from .harness.language.functions import implies as implies
 from .harness.language.functions import log as log

@@ -20,7 +20,7 @@ from lemmata.harness.effort import METER
 from lemmata.harness.inputs import Discrete, Draw, Impossible, Input, Numeric
 from lemmata.harness.language.functions import every
 from lemmata.harness.language.values import Number, Proposition, number
-from lemmata.harness.plain_strategies import Plain
+from lemmata.harness.plain_strategies import Plain, as_input
 
 Shape: TypeAlias = dict[str, Any]
 ATTEMPTS = 60
@@ -72,7 +72,7 @@ class Space:
             if not isinstance(kind, st.SearchStrategy):
                 hint = f"{kind.__name__}()" if hasattr(kind, "__name__") else f"choices({kind!r})"
                 raise InvalidArgument(f"input {name} is not a strategy: did you mean {hint}?")
-            checked = kind if isinstance(kind, Input) else Plain(kind)
+            checked = as_input(kind)
             checked.check(self.inputs)
             self.inputs[name] = checked
         self.numeric = {k: v for k, v in self.inputs.items() if isinstance(v, Numeric)}

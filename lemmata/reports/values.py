@@ -209,7 +209,7 @@ def number_latex(text: str, decimal: str | None = None) -> str:
 
 
 def _formula(node: ast.expr) -> str:
-    """Exact numbers are written with + − * /, sqrt and log. Raises ValueError at anything else."""
+    """Exact numbers are written with + − * /, sqrt, log and exp. Else raises ValueError."""
     match node:
         case ast.Constant(int(x)):
             return str(x)
@@ -231,6 +231,8 @@ def _formula(node: ast.expr) -> str:
             return rf"\sqrt{{{_formula(x)}}}"
         case ast.Call(ast.Name("log"), [x]):
             return rf"\log({_formula(x)})"
+        case ast.Call(ast.Name("exp"), [x]):
+            return rf"\exp({_formula(x)})"
     raise ValueError("not an exact number")
 
 

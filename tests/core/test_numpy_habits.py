@@ -66,6 +66,7 @@ HABITS = [
     lambda X: np.column_stack([X[:, 0], X]) + np.expand_dims(X[:, 1], 1).squeeze(),
     lambda X: np.divide(1, X, out=np.zeros_like(X), where=X > 0) + np.sum(X, dtype=float),
     lambda X: (X > 0).any(axis=1, keepdims=True) * X + np.isfinite(X) / 2 + (1 - (X > 0)),
+    lambda X: np.exp(-X / 4) + np.log1p(X * X) + math.exp(X[0, 0] / 9),
     sorted_in_place,
 ]
 BRANCHING_HABITS = [

@@ -95,6 +95,22 @@ def changed_by_a_helper(X):
     return every(sums == X[0] + X[1] + [2, 0])
 
 
+def accumulated(X):
+    sums, scale, shift = [np.zeros(2) for _ in X], np.ones(2), np.ones(2)
+    for entry, x in zip(sums, X, strict=True):
+        entry += x
+    scale *= X[0]
+    np.add(shift, X[0], out=shift)
+    return np.array_equal(sums, X) & every(scale + 1 == shift)
+
+
+def shuffled(X):
+    Y = X.copy()
+    np.random.default_rng(3).shuffle(Y)
+    np.swapaxes(Y, 0, 1)[1, 0] += 1
+    return every(Y.sum(0) == X.sum(0) + np.array([0, 1]))
+
+
 def views_follow_each_other(X):
     Y = X.copy()
     row, columns, flat, entry = Y[0], Y.T, np.asarray(Y).ravel(), Y[0, 0]
@@ -145,7 +161,9 @@ TRUTHS = [
     lambda X: math.sqrt(2) ** 2 == 2 == np.sqrt(Fraction(4)),
     lambda X: every(X * (np.array([1.1]) - 1 - np.array([0.1])) == 0),
     lambda X: every(np.ones(1) + 1e-20 > 1) & every(np.cumsum(np.ones(10) / 10)[-1:] == 1),
-    lambda X: X[0, 0] < X[0, 0] + math.exp(math.sqrt(2)),
+    lambda X: X[0, 0] < X[0, 0] + math.cos(math.sqrt(2)),
+    lambda X: math.exp(1e-20) > 1 and np.exp(-2 * np.log(3)) == 1 / 9,
+    lambda X: (np.exp(X) / np.exp(X).sum()).sum() == 1,
     lambda X: np.isclose(sse(X @ ROTATION, [range(4)]), sse(X, [range(4)])),
     lambda X: math.isclose(X.var(0).sum() * 4, sse(X, [range(4)])),
     lambda X: isinstance(X, np.ndarray) and isinstance(X[0, 0], float) and X.dtype == float,
@@ -154,10 +172,13 @@ TRUTHS = [
     lambda X: np.testing.assert_allclose(X.sum(0), 4 * X.mean(0)) or True,
     lambda X: X[0, 0] - count(X > 0) == -5,
     lambda X: (X[0, 0] > 0) is True,
+    lambda X: (1 / (X[0] + [np.inf, 0])).sum() == -0.5,
     in_a_dictionary,
     orthonormal,
     rows_in_place,
     changed_by_a_helper,
+    accumulated,
+    shuffled,
     views_follow_each_other,
     copies_stay_apart,
     masks,
@@ -221,6 +242,30 @@ def test_state_between_calls_is_an_error():
 
     assert "another answer on the same input" in result(counting, C=partitions())["reason"]
     assert "kept from another case" in result(caching, w=weights())["reason"]
+
+
+def test_a_plain_array_with_another_name_gets_floats_and_proves_nothing():
+    def add(array, x):
+        array += x
+
+    def unchanged(w):
+        ones = np.ones(2)
+        add(ones, w[0])
+        return ones[0] == 1
+
+    found = result(unchanged, w=weights())
+    assert found["verdict"] == "suspect"
+    assert "array += x" in found["reason"]
+
+
+def test_a_strategy_with_few_values_is_searched_as_a_choice():
+    few = {"k": st.integers(1, 5), "flag": st.booleans(), "word": st.sampled_from("ab")}
+    found = result(lambda k, flag, word: k + flag > len(word) - 1, **few)
+    assert (found["verdict"], found["cases"]) == ("survived", 20)
+    found = result(lambda k, w: k * w[0] != 4 * w[0], k=few["k"], w=weights())
+    assert found["witness"]["inputs"] == {"k": 4, "w": ["1", "1"]}
+    odd = st.sampled_from([1, 2, 3]).filter(lambda k: k % 2)
+    assert result(lambda k: k != 2, k=odd)["verdict"] != "refuted"
 
 
 def test_a_predicate_cannot_change_its_witness():

@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 from hypothesis import find, given, settings
 from hypothesis.errors import InvalidArgument
+from hypothesis.internal.conjecture import providers
+from hypothesis.internal.constants_ast import Constants
 
 import lemmata as lm
 from lemmata.harness.space import Space
@@ -95,7 +97,10 @@ def test_an_ambiguous_parent_is_refused():
         ambiguous()
 
 
-def test_shared_centroids_are_reached_and_shrink():
+def test_shared_centroids_are_reached_and_shrink(monkeypatch):
+    # Hypothesis draws constants from our own source, so any edit would change the examples.
+    monkeypatch.setattr(providers, "_get_local_constants", Constants)
+    providers.CONSTANTS_CACHE.cache.clear()
     pair = lm.cases(X=lm.points(), C=lm.partitions())
     found = find(pair, lambda case: not lm.proper(case["X"], case["C"]), settings=PATIENT)
     assert sorted(np.diff(np.sort(found["X"][:, 0]))) == [1, 1]

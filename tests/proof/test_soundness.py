@@ -188,7 +188,7 @@ WITHOUT_PROOF = {
     "irrational witness": (lambda x: x**2 != 2, {"x": reals()}, "no rational input"),
     "rounded constant": (lambda x: x * math.pi >= x * 3, {"x": reals(0)}, "float"),
     "rounded bound": (lambda x: x**2 <= 3, {"x": reals(0, math.sqrt(3))}, "float"),
-    "floats": (lambda x: math.exp(x) != 1, {"x": reals(-1, 3)}, "one case"),
+    "floats": (lambda x: math.atan(x) != 0, {"x": reals(-1, 3)}, "one case"),
     "a branch": (lambda x: not x == 7, {"x": reals()}, "one case"),  # noqa: SIM201
     "a swallowed branch": (swallows_its_branch, {"x": reals()}, "one case"),
     "a swallowed refusal": (swallows_a_refusal, {"x": reals(0.5, 7)}, "logarithms"),

@@ -62,6 +62,9 @@ class Arithmetic(ABC):
     def log(self, a: Array) -> Array: ...
 
     @abstractmethod
+    def exp(self, a: Array) -> Array: ...
+
+    @abstractmethod
     def eigenvalues(self, matrix: Array) -> Array: ...
 
     @abstractmethod

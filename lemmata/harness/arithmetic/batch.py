@@ -87,6 +87,11 @@ class Batch(Arithmetic):
         logarithm: Array = np.log(np.where(a > 0, a, np.nan))
         return logarithm
 
+    def exp(self, a: Array) -> Array:
+        METER.work += 5 * a.size
+        power: Array = np.exp(a)
+        return power
+
     def matmul(self, a: Array, b: Array) -> Array:
         if a.ndim == b.ndim == 3 and a.shape[-1] == 1:
             product: Array = np.tensordot(a[..., 0], b, axes=1)

@@ -144,6 +144,7 @@ class Exact(Arithmetic):
     divide = _elementwise(_or_undecided(irrationals.divide, UNDEFINED), 2, 1500)
     sqrt = _elementwise(_or_undecided(irrationals.sqrt, UNDEFINED), 1, 2000)
     log = _elementwise(_or_undecided(irrationals.log, UNDEFINED), 1, 2000)
+    exp = _elementwise(irrationals.exp, 1, 20_000)
     constant = _elementwise(lambda x: scalar(x, in_claim=undecided.get() is not None), 1, 900)
 
     def concrete(self, data: Array) -> Array:

@@ -1,4 +1,4 @@
-"""Exact quotients, square roots and logarithms, each in the form that lets ties cancel."""
+"""Exact quotients, roots, logarithms and exponentials, each in the form that lets ties cancel."""
 
 from flint import fmpq, fmpz
 
@@ -7,10 +7,13 @@ from lemmata.harness.arithmetic.reals import (
     UNDEFINED,
     ZERO,
     Atom,
+    Infinity,
     Real,
     Scalar,
     atom,
     ball,
+    polynomial,
+    terms_of,
 )
 from lemmata.harness.arithmetic.signs import sign
 from lemmata.harness.effort import METER
@@ -21,6 +24,8 @@ def is_finite(x: Scalar) -> bool:
 
 
 def divide(a: Scalar, b: Scalar) -> Scalar:
+    if is_finite(a) and isinstance(b, Infinity):
+        return ZERO
     if not (is_finite(a) and is_finite(b)) or sign(b) == 0:
         return UNDEFINED
     if not isinstance(b, Real):
@@ -80,6 +85,20 @@ def log(x: Scalar) -> Scalar:
 
 def _log(x: Scalar) -> Real:
     return atom("log", x, lambda: ball(x).log(), lambda: f"log({x})")
+
+
+def exp(x: Scalar) -> Scalar:
+    if not is_finite(x):
+        return (x if x.sign > 0 else ZERO) if isinstance(x, Infinity) else UNDEFINED
+    factor, terms = ONE, dict(terms_of(x))
+    for monomial, c in terms_of(x).items():
+        if [a.kind for a in monomial] == ["log"] and c.q == 1 and abs(c) <= 1000:
+            base = monomial[0].argument
+            for _ in range(abs(int(terms.pop(monomial)))):
+                factor = factor * base if c > 0 else divide(factor, base)
+    if not isinstance(rest := polynomial(terms), Real) and not rest:
+        return factor
+    return factor * atom("exp", rest, lambda: ball(rest).exp(), lambda: f"exp({rest})")
 
 
 def _factors(n: fmpz) -> list[tuple[fmpz, int]]:

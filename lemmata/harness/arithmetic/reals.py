@@ -22,7 +22,7 @@ Scalar: TypeAlias = Any
 """An fmpq, a Real, an Infinity or UNDEFINED."""
 
 ZERO, ONE = fmpq(0), fmpq(1)
-Kind: TypeAlias = Literal["sqrt", "log", "inverse", "root", "enclosed"]
+Kind: TypeAlias = Literal["sqrt", "log", "exp", "inverse", "root", "enclosed"]
 
 
 @dataclass(eq=False)

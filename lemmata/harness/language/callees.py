@@ -87,6 +87,11 @@ def _draw(method: Callable[..., Any], generator: Any, *args: Any, **options: Any
             run.seeded.append(generator)
         elif not any(generator is seeded for seeded in run.seeded):
             leave_to_chance()
+    if method.__name__ == "shuffle" and args and isinstance(args[0], Value):
+        order = list(range(len(args[0])))
+        method(order, *args[1:], **options)
+        args[0].overwritten(args[0][order])
+        return None
     return method(*args, **options)
 
 
@@ -181,6 +186,7 @@ TWINS: dict[Any, Callable[..., Any]] = {
     **numpy_twins,
     math.sqrt: numpy_twins[np.sqrt],
     math.log: _log,
+    math.exp: numpy_twins[np.exp],
     math.log2: numpy_twins[np.log2],
     math.log10: numpy_twins[np.log10],
     math.fabs: numpy_twins[np.absolute],

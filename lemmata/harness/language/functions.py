@@ -150,6 +150,10 @@ def log(x: Operand) -> Number:
     return number(x).log()
 
 
+def exp(x: Operand) -> Number:
+    return number(x).exp()
+
+
 def minimum(values: Operand, axis: Axis = None) -> Number:
     """The least of an iterable or an array; undefined if it is empty."""
     return _gathered(values, axis).min(axis)

@@ -224,6 +224,8 @@ ON_NUMBERS: dict[Any, Callable[..., Any]] = {
     np.square: lambda x: x * x,
     np.sqrt: sqrt,
     np.log: log,
+    np.exp: functions.exp,
+    np.log1p: lambda x: log(1 + x),
     np.log2: lambda x: log(x) / log(2),
     np.log10: lambda x: log(x) / log(10),
     np.hypot: lambda x, y: sqrt(x * x + y * y),

@@ -23,7 +23,6 @@ from lemmata.harness.language.floats import (
     FLOATS,
     Constant,
     exactly,
-    is_constant,
     is_rounded,
     rounding_is_moot,
 )
@@ -36,6 +35,7 @@ from lemmata.harness.language.values import (
     as_value,
     holds_values,
     number,
+    written_into,
 )
 
 
@@ -139,23 +139,20 @@ class Hooks:
         result = callees.calculate(name, a, b)
         if not is_array or np.shape(result) != a.shape:
             return result
-        if isinstance(a, Value):
-            # A Taylor series has no entries to write.
-            has_entries = type(result) in (Number, Constant, Proposition)
-            return a.overwritten(result) if has_entries else result
-        if a.dtype == object or not isinstance(result, Value):
-            np.copyto(a, result)
-            return a
-        # A plain array cannot hold the result, so its other names get floats.
-        if a.base is not None or is_constant(result):
-            np.copyto(a, result.plain())
-        return result
+        if isinstance(result, Value):
+            if type(result) is Constant and not isinstance(a, Value):
+                np.copyto(a, result.plain())
+            elif type(result) in (Number, Constant, Proposition):  # A Taylor series has no entries.
+                return written_into(a, result)
+            return result
+        np.copyto(a, result)
+        return a
 
     @staticmethod
     def update_entry(name: str, container: Any, key: Any, b: Any) -> None:
         entry = container[key]
         # An entry that is written back need not be changed in place as well.
-        change = callees.calculate if isinstance(container, Value) else Hooks.update
+        change = callees.calculate if isinstance(container, Value | Indexed) else Hooks.update
         container[key] = change(name, entry, b)
 
     @staticmethod

@@ -20,8 +20,10 @@ OPERATORS = {
 }
 BLANKS = ("zeros", "empty", "zeros_like", "empty_like")
 """Such an array is made to be filled in, here or by a function that it is passed to."""
-MAKERS = (*BLANKS, "ones", "full", "eye", "identity", "ones_like", "full_like", "array", "copy")
-PURE = ("sqrt", "log", "log2", "log10", "array", "ones", "eye", "full", "arange")
+MAKERS = {"array", "copy", "astype", "ones", "full", "eye", "identity", "ones_like", "full_like"}
+MAKERS |= {"arange", "linspace", "diag", "outer", "sum", "mean", "sqrt"}
+"""These give a new array, which no other name can share yet."""
+PURE = ("sqrt", "log", "log2", "log10", "exp", "array", "ones", "eye", "full", "arange")
 TAKE_FUNCTIONS = ("map", "filter", "reduce", "starmap", "partial", "vectorize")
 
 
@@ -104,6 +106,8 @@ class Rewriter(ast.NodeTransformer):
         for keyword in node.keywords:
             if keyword.arg == "key":
                 keyword.value = self.hook("callee", node, keyword.value)
+        if name in BLANKS:
+            node = self.hook("blank", node, node, name.startswith("empty"))
         return self.watched("call", text, node)
 
     def visit_Assign(self, node: ast.Assign) -> ast.stmt:
@@ -119,12 +123,10 @@ class Rewriter(ast.NodeTransformer):
         return node
 
     def _stored(self, name: str, value: ast.expr) -> ast.expr:
-        maker = _called(value)
-        fresh = maker in MAKERS or isinstance(value, ast.BinOp)
+        is_new = _called(value) in MAKERS or isinstance(value, ast.BinOp)
         visited: ast.expr = self.visit(value)
-        if maker in BLANKS or (fresh and name in self.filled):
-            return self.hook("blank", value, visited, maker.startswith("empty"))
-        return visited
+        is_filled = is_new and name in self.filled
+        return self.hook("blank", value, visited, False) if is_filled else visited
 
     def visit_Assert(self, node: ast.Assert) -> list[ast.stmt]:
         self.generic_visit(node)
@@ -160,12 +162,13 @@ def _is_long(node: ast.AST) -> bool:
 
 
 def _filled(module: ast.Module) -> set[str]:
-    """The names whose entries are assigned somewhere."""
-    return {
-        ast.unparse(target).partition("[")[0]
-        for target in ast.walk(module)
-        if isinstance(target, ast.Subscript) and isinstance(target.ctx, ast.Store)
-    }
+    """The names whose entries are changed somewhere."""
+    changed = []
+    for node in ast.walk(module):
+        match node:
+            case ast.Subscript(x, _, ast.Store()) | ast.AugAssign(x) | ast.keyword("out", x):
+                changed.append(ast.unparse(x).partition("[")[0])
+    return set(changed)
 
 
 def _formulas(module: ast.Module, filled: set[str]) -> dict[str, ast.expr]:

@@ -73,6 +73,11 @@ class Value:
         order = normalize_axis_tuple(order, self.ndim)
         return self._part(self.like(self.data.transpose(*order, self.ndim)), "transpose", order)
 
+    def swapaxes(self, first: int, second: int) -> Self:
+        order = [*range(self.ndim)]
+        order[first], order[second] = order[second], order[first]
+        return self.transpose(order)
+
     def reshape(self, *shape: Any) -> Self:
         part = self.like(self.data.reshape(*np.ravel(shape).tolist(), self.data.shape[-1]))
         return self._part(part, "reshape", part.shape)
@@ -249,7 +254,7 @@ class Value:
             result = twin(*operands)
             if "where" in options and out is not None:
                 result = numpy_twins[np.where](options["where"], result, out)
-            return out.overwritten(result) if isinstance(out, Value) else result
+            return result if out is None else written_into(out, result)
         plain = (x.plain() if isinstance(x, Value) else x for x in operands)
         if isinstance(out, Value):
             return out.overwritten(as_value(ufunc(*plain, **options | {"out": out.plain()})))
@@ -258,6 +263,17 @@ class Value:
     def __array_function__(self, function: Any, types: Any, args: Any, options: Any) -> Any:
         result = numpy_twins.get(function, function._implementation)(*args, **options)
         return as_value(result) if type(result) is np.ndarray and holds_values(result) else result
+
+
+def written_into(out: Any, result: Value) -> Any:
+    """A plain array may have other names, so it is written to even if it must get floats."""
+    if isinstance(out, Value):
+        return out.overwritten(result)
+    if out.dtype == object:
+        out[...] = np.array(result)
+    else:
+        out[...] = result.plain() if out.dtype.kind == "f" else result.as_index()
+    return out
 
 
 def _gives_a_view(key: Any) -> bool:
@@ -446,6 +462,9 @@ class Number(Value):
 
     def log(self) -> Number:
         return self.like(self.arithmetic.log(self.data))
+
+    def exp(self) -> Number:
+        return self.like(self.arithmetic.exp(self.data))
 
     def relative_to(self, scale: Number) -> Number:
         """The same value. Compared with 0, its margin is measured against `scale`."""

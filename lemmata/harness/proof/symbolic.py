@@ -21,6 +21,7 @@ from lemmata.harness.proof.terms import FALSE, ONE, TRUE, ZERO, Formula, Term, T
 
 OUT_OF_REACH = {
     "log": "it uses logarithms",
+    "exp": "it uses exponentials",
     "root": "it uses eigenvalues",
     "enclosed": "it uses a float constant that stands for no exact number",
 }
@@ -265,6 +266,9 @@ class Symbolic(Arithmetic):
 
     def log(self, a: Array) -> Array:
         self._refuse(Unprovable(OUT_OF_REACH["log"]))
+
+    def exp(self, a: Array) -> Array:
+        self._refuse(Unprovable(OUT_OF_REACH["exp"]))
 
     def eigenvalues(self, matrix: Array) -> Array:
         terms, entries = self.terms, matrix.ravel()

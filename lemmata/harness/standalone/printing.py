@@ -14,7 +14,7 @@ from lemmata.harness.standalone.terms import DUAL, OPPOSITE, Term
 WIDTH = 96
 LONGEST_EXPRESSION = 240
 LONGEST_REPEATED = 24
-FUNCTIONS = ("sqrt", "log", "eigenvalues", "eigenvector")
+FUNCTIONS = ("sqrt", "log", "exp", "eigenvalues", "eigenvector")
 UNNAMED = {"list": "matrix", "eigenvalues": "spectrum", "eigenvector": "vector"}
 RESERVED = {
     *FUNCTIONS,

@@ -107,6 +107,9 @@ class Recording(Arithmetic):
     def log(self, a: Array) -> Array:
         return self._like_exact("log", EXACT.log, a)
 
+    def exp(self, a: Array) -> Array:
+        return self._like_exact("exp", EXACT.exp, a)
+
     def lesser(self, a: Array, b: Array) -> Array:
         return self._like_exact("min", EXACT.lesser, a, b)
 

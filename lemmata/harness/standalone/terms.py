@@ -95,14 +95,14 @@ class Graph:
         return total
 
     def _irrational(self, kind: str, argument: Any, value: Real) -> Term:
-        if kind in ("sqrt", "log"):
+        if kind in ("sqrt", "log", "exp"):
             return self.make(kind, (self.constant(argument),), value)
         if kind == "inverse":
             return self.make("/", (self.constant(fmpq(1)), self.constant(argument)), value)
         if isinstance(argument, float):
             # The witness was confirmed for every number near this float, itself included.
             return self.constant(fmpq(*argument.as_integer_ratio()))
-        raise Untraceable("the predicate uses an eigenvalue that was worked out before it ran")
+        raise Untraceable("the predicate uses an irrational constant that has no formula")
 
     def make(self, op: str, args: tuple[Term, ...], value: Any) -> Term:
         if op in DUAL:

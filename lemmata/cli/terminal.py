@@ -11,6 +11,7 @@ from rich.progress import Progress
 from rich.table import Column, Table
 from rich.text import Text
 
+from lemmata.reports import wording
 from lemmata.reports.text import describe
 from lemmata.reports.values import printable
 
@@ -41,6 +42,25 @@ def _tell_news(news: list[dict[str, Any]], console: Console) -> None:
     console.print()
 
 
+def _proved(record: dict[str, Any]) -> str:
+    if n := wording.no_example_up_to(record):
+        return f"none to n = {n}"
+    if not (n := record["proved_up_to"]):
+        return ""
+    return f"n ≤ {n}" if wording.is_sized(record) else "all"
+
+
+def _notes(record: dict[str, Any], *, described: bool) -> Iterator[str]:
+    if record["one_case"] and not record["error"]:
+        yield f"ran one case at a time: {record['one_case']}"
+    if described or record["witness"]:
+        return
+    if record["left_for_floats"]:
+        yield f"is not exact from {record['left_for_floats']}"
+    elif (stopped := (record["proof"] or {}).get("stopped")) and not record["one_case"]:
+        yield f"is not proved{wording.at_size(record, stopped['n'])}: {stopped['why']}"
+
+
 def summarise(results: dict[str, Any], out: Path) -> None:
     console, records = Console(markup=False, highlight=False, emoji=False), results["claims"]
     if not console.is_terminal:
@@ -48,7 +68,7 @@ def summarise(results: dict[str, Any], out: Path) -> None:
     if "since_last_sweep" in results:
         _tell_news(results["since_last_sweep"], console)
     numbers = (Column(name, justify="right") for name in ("cases", "exact", "seconds"))
-    proofs = any(record["proved_up_to"] for record in records)
+    proofs = any(map(_proved, records))
     table = Table(
         Column("claim", overflow="fold"),
         "expect",
@@ -58,29 +78,28 @@ def summarise(results: dict[str, Any], out: Path) -> None:
         box=None,
     )
     for record in records:
-        verdict = record["verdict"] + (
-            f" at n = {record['witness']['n']}" if record["witness"] else ""
-        )
+        witness = record["witness"]
+        verdict = record["verdict"] + (wording.at_size(record, witness["n"]) if witness else "")
         table.add_row(
             Text(printable(record["id"])),
             Text(str(record["expect"])),
             Text(f"{verdict} !", "bold red") if record["surprise"] else Text(verdict, "green"),
-            *[f"n ≤ {n}" if (n := record["proved_up_to"]) else ""] * proofs,
+            *[_proved(record)] * proofs,
             f"{record['cases']:,}",
-            f"{record['exact']:,}",
+            "–" if record["left_for_floats"] else f"{record['exact']:,}",
             f"{record['seconds']:.2f}",
         )
     console.print(table)
+    notes: list[str] = []
     for record in records:
         has_more = record["witness"] or record["proof"] or record["diagnosis"]
         # A sweep diagnoses every claim unasked.
         was_asked = record["diagnosis"] and "history" not in results
-        if record["surprise"] or was_asked or (has_more and len(records) <= FEW):
+        if described := bool(record["surprise"] or was_asked or (has_more and len(records) <= FEW)):
             console.print(f"\n{describe(record)}", soft_wrap=True)
-    for record in records:
-        if record["one_case"] and not record["error"]:
-            note = printable(f"{record['id']} ran one case at a time: {record['one_case']}")
-            console.print(f"\n{note}", soft_wrap=True)
+        notes += [f"{record['id']} {note}" for note in _notes(record, described=described)]
+    if notes:
+        console.print("\n".join(["", *map(printable, notes)]), soft_wrap=True)
     verdicts = ", ".join(
         f"{n} {verdict}" for verdict, n in Counter(r["verdict"] for r in records).items()
     )

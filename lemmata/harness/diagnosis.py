@@ -16,6 +16,7 @@ from lemmata.harness.effort import Budget
 from lemmata.harness.evaluation import PredicateError, decide
 from lemmata.harness.evidence import Json
 from lemmata.harness.explanation import explain
+from lemmata.harness.explanation.source import tidy
 from lemmata.harness.pursuit import first_witness, pursue
 from lemmata.harness.search import Search
 from lemmata.harness.shrinking import confirmed
@@ -53,7 +54,7 @@ def diagnose(claim: Claim, seconds: float, seed: int = 0, timed: bool = False) -
             continue
         # A comparison that can fail while the claim holds is a condition, not one of its bounds.
         if found is None:
-            diagnosis["inequalities"].append({"text": text} | _tightness(focused))
+            diagnosis["inequalities"].append({"text": tidy(text)} | _tightness(focused))
         elif confirmed(probe, found[0]):
             origin = {"claim": claim.id, "engine": found[1], "shrunk": False}
             diagnosis["witness"] = explain(claim, found[0]) | origin

@@ -44,13 +44,15 @@ def describe(record: Json) -> str:
 def _coverage(record: Json) -> Iterator[str]:
     if scope := (record["proof"] or {}).get("scope") or wording.proof_scope(record):
         yield wording.sentence(scope)
+    if record["left_for_floats"]:
+        yield f"It is not exact from {record['left_for_floats']}"
     for premise in record["premises"]:
         yield f"{premise['cases']:,} cases met the premise: {premise['label']}"
     for kind in record["covers"]:
         yield f"{kind['cases']:,} cases were of the kind: {kind['label']}"
     diagnosis = record.get("diagnosis") or {}
     for premise in diagnosis.get("premises", []):
-        yield f"{premise['label']}: {wording.necessity(premise)}"
+        yield f"{premise['label']}: {wording.necessity(premise, record)}"
         yield from (f"  {line}" for line in worked_check(premise["witness"] or {}, record))
     for inequality in diagnosis.get("inequalities", []):
-        yield f"{inequality['text']}: {wording.tightness(inequality)}"
+        yield f"{inequality['text']}: {wording.tightness(inequality, record)}"

@@ -14,7 +14,7 @@ MEANINGS = {
     "survived": "It failed in no case tried. That is a proof only at the sizes named as proved.",
     "suspect": "It seems to fail, but exact arithmetic cannot confirm that.",
     "inconclusive": "Too few cases met its premises, or the search for an example found none.",
-    "error": "Its predicate raised, hung or crashed.",
+    "error": "Its predicate raised, hung, crashed or kept state between calls.",
 }
 MARKS = dict(zip(MEANINGS, "✗∃✓?○!", strict=True))
 """Colour is never the only sign of a verdict."""
@@ -73,6 +73,11 @@ def key(keys: Iterable[str]) -> str:
 
 
 def coverage(record: Json) -> str:
+    if line := record["left_for_floats"]:
+        return (
+            f"Of {counted(record['evaluated'], 'case')} tried, {record['cases']:,} met every "
+            f"premise. Those counted as exact are not, once they reach {line}"
+        )
     told = [
         f"Of {counted(record['evaluated'], 'case')} tried, {record['cases']:,} met every premise, "
         f"and {record['exact']:,} of those were decided in exact arithmetic."
@@ -126,17 +131,32 @@ def proof_scope(record: Json) -> str | None:
     return f"proved for n ≤ {n}, by deciding every input exactly"
 
 
+def no_example_up_to(record: Json) -> int | None:
+    """How far an `exists` claim is proved to have none."""
+    return (record["proof"] or {}).get("up_to") if record["quantifier"] == "exists" else None
+
+
+def _no_example(record: Json) -> str | None:
+    scope = no_example_up_to(record) and record["proof"]["scope"].partition("; stopped")[0]
+    return f"{scope[0].lower()}{scope[1:].removesuffix('.')}" if scope else None
+
+
+def at_size(record: Json, *sizes: int) -> str:
+    """Nothing, where no input has a size."""
+    return f" at n = {', '.join(map(str, sizes))}" * is_sized(record)
+
+
 def evidence(record: Json) -> str:
     """How strong the verdict is, in a line."""
     if record["witness"]:
         return f"exact {witness_noun(record)}{_size_of_witness(record)}"
     if record["verdict"] != "survived":
-        return str(record["reason"])
+        return "; ".join(filter(None, [record["reason"], _no_example(record)]))
     sizes = [size["n"] for size in record["sizes"] if size["cases"]]
     searched = f"held in {counted(record['cases'], 'case')}"
     searched += f" up to n = {max(sizes)}" if sizes and is_sized(record) else ""
     exact = "all" if record["exact"] == record["cases"] else f"{record['exact']:,}"
-    searched += f" ({exact} decided exactly)"
+    searched += " (not exactly)" if record["left_for_floats"] else f" ({exact} decided exactly)"
     creeps = any(each["creeping"] for each in (record["diagnosis"] or {}).get("inequalities", []))
     caution = "but it comes closer to failing as n grows" * creeps
     return "; ".join(filter(None, [proof_scope(record), searched, caution]))
@@ -161,9 +181,9 @@ def headline(results: Json) -> str:
     return f"{counted(len(records), 'claim')}{': ' * bool(records)}{verdicts}. {ending}."
 
 
-def necessity(premise: Json) -> str:
+def necessity(premise: Json, record: Json) -> str:
     if premise["witness"]:
-        return f"needed: without it, the claim fails at n = {premise['witness']['n']}"
+        return f"needed: without it, the claim fails{at_size(record, premise['witness']['n'])}"
     if error := premise.get("error"):
         return f"needed: without it, the predicate fails: {error}"
     return (
@@ -171,15 +191,14 @@ def necessity(premise: Json) -> str:
     )
 
 
-def tightness(inequality: Json) -> str:
+def tightness(inequality: Json, record: Json) -> str:
     facts = []
     if equalities := inequality["equalities"]:
-        facts.append(f"equality holds at n = {', '.join(str(case['n']) for case in equalities)}")
+        facts.append(f"equality holds{at_size(record, *(case['n'] for case in equalities))}")
     if ratios := [size for size in inequality["sizes"] if size["ratio"] is not None]:
         best = max(ratios, key=lambda size: size["ratio"])
-        facts.append(
-            f"the closest ratio short of equality is {ratio(best['ratio'])}, at n = {best['n']}"
-        )
+        place = f",{at_size(record, best['n'])}".removesuffix(",")
+        facts.append(f"the closest ratio short of equality is {ratio(best['ratio'])}{place}")
     if inequality["creeping"]:
         facts.append("it keeps getting closer as n grows, so it may fail at a larger size")
     return "; ".join(facts) or "no case came close"
@@ -216,7 +235,9 @@ def finding(record: Json) -> str:
         "witnessed": "The claim is true.",
         "survived": "No counterexample was found.",
         "suspect": MEANINGS["suspect"],
-        "inconclusive": "Nothing is settled.",
+        "inconclusive": "No example was found."
+        if no_example_up_to(record)
+        else "Nothing is settled.",
         "error": "The claim could not be checked.",
     }[record["verdict"]]
 

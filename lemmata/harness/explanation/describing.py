@@ -30,14 +30,33 @@ def describe(value: Any) -> Json:
     if isinstance(value, list | tuple) and 0 < len(value) <= MAX_ITEMS:
         items = [*map(describe, value)]
         return {"type": "sequence", "value": items} if all(items) else {}
+    if isinstance(value, set | frozenset | dict) and (text := _of_indices(value)):
+        return {"type": "text", "value": text}
     return {"type": "text", "value": value} if isinstance(value, str) else {}
+
+
+def _of_indices(value: Any) -> str | None:
+    """Sets and dictionaries of integers, such as each point's neighbours."""
+    if isinstance(value, int | np.integer):
+        return str(value)
+    if not isinstance(value, set | frozenset | dict | list | tuple) or len(value) > MAX_ITEMS:
+        return None
+    if not all(items := [_of_indices(item) or "" for item in value]):
+        return None
+    if isinstance(value, list | tuple):
+        return f"({', '.join(items)})"
+    if isinstance(value, dict):
+        entries = [*map(_of_indices, value.values())]
+        return f"{{{', '.join(map('{}: {}'.format, items, entries))}}}" if all(entries) else None
+    return f"{{{', '.join(sorted(items, key=lambda item: (len(item), item)))}}}"
 
 
 def is_numeric(value: Any) -> bool:
     if isinstance(value, float):
         return not np.isfinite(value) or intended(value) is not None
     if isinstance(value, np.ndarray):
-        return value.dtype.kind in "iu"
+        is_small = value.dtype == float and value.size <= MAX_ENTRIES
+        return value.dtype.kind in "iu" or (is_small and all(map(is_numeric, value.flat)))
     return isinstance(value, Number | int | np.integer | Fraction) and not isinstance(value, bool)
 
 

@@ -36,8 +36,6 @@ class Events(list[Event]):
         """`depth` is how far up the stack the observed function is."""
         is_truth = isinstance(value, Proposition | bool)
         scope = dict(sys._getframe(depth).f_locals) if is_truth else None
-        # An array may be changed later.
-        value = value.copy() if isinstance(value, Number | np.ndarray) and value.ndim else value
         self.append(Event(len(self), kind, line, text, value, scope))
 
 
@@ -170,7 +168,7 @@ def _quantities(events: list[Event]) -> Iterator[Event]:
             continue
         if event.kind == "side" and event.text.isidentifier():
             continue
-        if event.kind == "call" and type(event.value) in (list, tuple):
+        if event.kind == "call" and type(event.value) in (list, tuple, set, dict):
             continue
         yield from _unpacked(event)
 

@@ -7,7 +7,8 @@ import typer
 from lemmata.cli import audit, axioms, check, lookup, merge, prove, replay, report, sweep
 
 app = typer.Typer(
-    help="Check claims about clustering. Exit 0: no surprise. 1: a surprise. 2: wrong usage or input.",
+    help="Check claims about clustering. "
+    "Exit 0: no surprise. 1: a surprise. 2: wrong usage or input.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple, overload
 
 from hypothesis.errors import InvalidArgument
 
-from lemmata.harness.language.reading import as_mathematics
+from lemmata.harness.language.reading import as_mathematics, hold_sources
 from lemmata.harness.language.run import claim_files, place
 from lemmata.harness.space import Space
 
@@ -136,7 +136,9 @@ Decorator = Callable[[Predicate], Claim]
 
 def _declaring(**fields: Any) -> Decorator:
     def declare(target: Predicate) -> Claim:
-        return replace(target if isinstance(target, Claim) else Claim(target), **fields)
+        if not isinstance(target, Claim):
+            hold_sources((target := Claim(target)).filename)
+        return replace(target, **fields)
 
     return declare
 

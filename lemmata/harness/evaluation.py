@@ -8,6 +8,7 @@ from dataclasses import dataclass, is_dataclass, replace
 from functools import wraps
 from itertools import groupby
 from operator import itemgetter
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -252,7 +253,9 @@ def failure(claim: Claim, case: Cases, error: BaseException) -> PredicateError:
     first = next((i for i, frame in enumerate(frames) if is_authors(frame.filename)), len(frames))
     line = _line(error) if first < len(frames) else place(claim.filename, claim.line)
     cause = f"{type(error).__name__}: {error}"
-    trace = "".join(traceback.format_list(frames[first:])) + cause
+    # A report is shared, so it holds no folder's name.
+    shown = [(PurePath(f.filename).name, f.lineno or 0, f.name, f.line) for f in frames[first:]]
+    trace = "".join(traceback.format_list(shown)) + cause
     return PredicateError(f"{cause} ({line})", case, trace)
 
 

@@ -228,15 +228,13 @@ class Search:
 
     def _suspect(self, case: Cases, outcome: Outcome) -> None:
         if self.evidence.suspect is None or case.n < self.evidence.suspect["n"]:
-            reason = (
-                f"seems to fail, but {self.unrepeatable} is randomised, so no witness would "
-                "replay: fix its seed"
-                if self.unrepeatable
-                else f"seems to fail, but the predicate leaves for floats at {outcome.left_for_floats}"
-                if outcome.left_for_floats
-                else "seems to fail, but a comparison is too close to decide exactly"
-            )
-            inputs = self.space.to_json(case)
+            if self.unrepeatable:
+                doubt = f"{self.unrepeatable} is randomised, so nothing would replay: fix its seed"
+            elif outcome.left_for_floats:
+                doubt = f"the predicate leaves for floats at {outcome.left_for_floats}"
+            else:
+                doubt = "a comparison is too close to decide exactly"
+            inputs, reason = self.space.to_json(case), f"seems to fail, but {doubt}"
             self.evidence.suspect = {"n": case.n, "inputs": inputs, "reason": reason}
 
     def _note_novelty(self, n: int, share: float) -> None:

@@ -1,6 +1,10 @@
 """No wrong verdict, and no hollow pass."""
 
+import linecache
 import math
+import os
+import re
+import runpy
 from fractions import Fraction
 
 import numpy as np
@@ -282,3 +286,24 @@ def test_a_faulty_predicate_is_an_error_that_names_cause_and_line(predicate, wor
 )
 def test_a_wrong_declaration_is_an_error(kind, words):
     assert words in result(lambda x: True, x=kind)["reason"]
+
+
+def test_an_edit_after_loading_does_not_reach_the_run(tmp_path):
+    text = (
+        "from lemmata import forall, weights\n@forall(w=weights())\ndef f(w):\n  return w[0] > 0\n"
+    )
+    (file := tmp_path / "edited.py").write_text(text)
+    loaded = runpy.run_path(str(file))["f"]
+    file.write_text(text.replace("> 0", "> 100"))
+    linecache.checkcache()
+    assert check(loaded)["verdict"] == "survived"
+
+
+def test_a_traceback_names_no_folder():
+    @forall(w=weights())
+    def fails(w):
+        return w[len(w)] > 0
+
+    trace = check(fails)["error"]["traceback"]
+    assert '"test_verdicts.py", line' in trace and "return w[len(w)] > 0" in trace
+    assert os.sep not in "".join(re.findall('File "(.*)"', trace))

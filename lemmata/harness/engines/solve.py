@@ -57,7 +57,8 @@ def solving_share(search: Search) -> float:
                 if hollow and _is_thin(search, Goal(claim, cases, cover=unreached(search))):
                     return 0.8
                 share = 0.08 if tie else share
-    return min(share, GLANCE_SECONDS / max(budget.left, GLANCE_SECONDS))
+    glance = max(0.01, GLANCE_SECONDS / max(budget.left, GLANCE_SECONDS))
+    return share if claim.expects_witness else min(share, glance)
 
 
 def _sizes(search: Search) -> list[int]:

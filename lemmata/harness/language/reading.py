@@ -8,10 +8,11 @@ through `Hooks`. The same hooks let an observer watch each step. Outside a run t
 import ast
 import linecache
 import operator
+import sys
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import _lru_cache_wrapper, cache, cached_property, lru_cache, partial
-from types import CodeType, FunctionType, MethodType
+from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -27,7 +28,7 @@ from lemmata.harness.language.floats import (
     rounding_is_moot,
 )
 from lemmata.harness.language.rewriting import HOOKS, Rewriter
-from lemmata.harness.language.run import current, is_authors
+from lemmata.harness.language.run import current, in_library, is_authors
 from lemmata.harness.language.values import (
     Number,
     Proposition,
@@ -37,6 +38,21 @@ from lemmata.harness.language.values import (
     number,
     written_into,
 )
+
+_sources: dict[str, str] = {}
+
+
+def hold_sources(filename: str) -> None:
+    """Keep the text of this file, and of its author's other modules, as it is on loading.
+
+    They are compiled again only on first use, and an edit in between must not reach the run.
+    """
+    modules = list(sys.modules.values()) if not in_library(filename) else []
+    files = [vars(module).get("__file__") for module in modules if type(module) is ModuleType]
+    for file in {filename, *(f for f in files if isinstance(f, str) and f.endswith(".py"))}:
+        if file == filename or is_authors(file):
+            linecache.checkcache(file)
+            _sources[file] = "".join(linecache.getlines(file))
 
 
 def as_mathematics(function: Any, *, observed: bool = False) -> Any:
@@ -61,7 +77,7 @@ def _recompiled(code: CodeType, filename: str, observed: bool) -> CodeType | Non
 
     if HOOKS in code.co_names:
         return None
-    source = "".join(linecache.getlines(filename))
+    source = _sources.get(filename) or "".join(linecache.getlines(filename))
     twins = [c for c in _compiled(source, filename, observed) if identity(c) == identity(code)]
     return twins[0] if len(twins) == 1 else None
 

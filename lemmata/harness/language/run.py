@@ -63,11 +63,11 @@ current: ContextVar[Run | None] = ContextVar("current", default=None)
 
 def is_authors(filename: str) -> bool:
     """Whether this file is a claim author's, not a library's."""
-    return filename in claim_files or not _in_library(filename)
+    return filename in claim_files or not in_library(filename)
 
 
 @cache
-def _in_library(filename: str) -> bool:
+def in_library(filename: str) -> bool:
     return filename.startswith(LIBRARIES) or "site-packages" in Path(filename).parts
 
 

@@ -10,16 +10,16 @@ from lemmata.harness.shrinking import shrink
 from lemmata.harness.space import Cases
 from lemmata.harness.standalone import program
 
-FIRST_PASS = 1.0
-"""The seconds in which every engine gets a first turn."""
+SHORT = 3
+"""A budget of more seconds than this starts with a shorter turn of every engine."""
 
 
 def first_witness(search: Search, engines: Sequence[str] = ()) -> tuple[Cases, str] | None:
     """A witness and the engine that found it, unless the budget or the cases run out first."""
     budget = search.budget
     # So that a long budget does not keep the last engine waiting.
-    if not engines and budget.left > 3 * FIRST_PASS:
-        with budget.share(FIRST_PASS):
+    if not engines and budget.left > SHORT:
+        with budget.share(max(1, budget.left / 6)):
             if found := first_witness(search):
                 return found
     for name in engines or ENGINES:

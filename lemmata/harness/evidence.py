@@ -33,6 +33,11 @@ class Tally:
             getattr(self, name).update(counts)
         return self
 
+    def remove(self, other: "Tally") -> None:
+        for name, counts in vars(other).items():
+            ours = getattr(self, name)
+            ours.subtract(counts & ours)
+
 
 @dataclass
 class Evidence:

@@ -211,10 +211,11 @@ class Search:
         if seems_to_fail or (outcome.met[0] and outcome.margin[0] == 0):
             score = -np.inf
         evidence.misjudged += bool(floats and floats.met[lane] and not outcome.met[0])
-        new = floats is not None or self.seen.fresh(fingerprints(case))[0] or not self.batched
+        new = floats is not None or self.seen.fresh(fingerprints(case))[0]
         self._count(evidence.exact, case, outcome, np.array([True]))
-        if not new and outcome.met[0] and evidence.screened.met[case.n]:
-            evidence.screened.met[case.n] -= 1
+        if not new:
+            self._count(repeat := Tally(), case, outcome, np.array([True]))
+            evidence.screened.remove(repeat)
         if outcome.met[0] and outcome.margin[0] == TINY:
             self.equalities.setdefault(case.n, case)
         if seems_to_fail and not (unsettled or outcome.left_for_floats):

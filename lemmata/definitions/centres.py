@@ -14,8 +14,9 @@ from lemmata.definitions.partitions import (
     total,
 )
 from lemmata.definitions.sse import squared_distances
+from lemmata.harness.language.arrays import holds_values
 from lemmata.harness.language.functions import argmax, remembered, sqrt, stack, where
-from lemmata.harness.language.values import Number, Operand, Proposition, holds_values, number
+from lemmata.harness.language.values import Number, Operand, Proposition, number
 
 
 @remembered

@@ -13,7 +13,8 @@ import numpy as np
 from numpy.lib.array_utils import normalize_axis_tuple
 
 from lemmata.harness.arithmetic.base import Array
-from lemmata.harness.language.values import Axis, Number, Operand, number
+from lemmata.harness.language.arrays import Axis
+from lemmata.harness.language.values import Number, Operand, number
 
 MAX_ENTRIES = 1_000_000
 MAX_ORDER = 16

@@ -20,6 +20,7 @@ from lemmata.harness.arithmetic.batch import BATCH
 from lemmata.harness.arithmetic.exact import EXACT, undecided
 from lemmata.harness.claims import Claim
 from lemmata.harness.effort import METER
+from lemmata.harness.language.arrays import Value
 from lemmata.harness.language.callees import Failed
 from lemmata.harness.language.functions import every
 from lemmata.harness.language.paths import Path
@@ -33,7 +34,7 @@ from lemmata.harness.language.run import (
     is_authors,
     place,
 )
-from lemmata.harness.language.values import Proposition, Value, proposition
+from lemmata.harness.language.values import Proposition, proposition
 from lemmata.harness.space import Cases
 from lemmata.harness.watch import WATCH, Hung
 

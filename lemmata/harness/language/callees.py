@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from lemmata.harness.arithmetic.exact import EXACT
+from lemmata.harness.language.arrays import Value, holds_values, numpy_twins
 from lemmata.harness.language.floats import (
     FLOATS,
     Constant,
@@ -22,15 +23,7 @@ from lemmata.harness.language.floats import (
 )
 from lemmata.harness.language.numpy_twins import FUNCTIONS, METHODS
 from lemmata.harness.language.run import current, leave_to_chance
-from lemmata.harness.language.values import (
-    Number,
-    Proposition,
-    Value,
-    as_value,
-    holds_values,
-    number,
-    numpy_twins,
-)
+from lemmata.harness.language.values import Number, Proposition, as_value, number
 
 GENERATORS = (random.Random, np.random.RandomState, np.random.Generator)
 CONSTRUCTORS = (random.Random, np.random.RandomState, np.random.default_rng)

@@ -16,8 +16,9 @@ from lemmata.harness.arithmetic.base import Array
 from lemmata.harness.arithmetic.constants import intended
 from lemmata.harness.arithmetic.exact import EXACT
 from lemmata.harness.effort import METER
+from lemmata.harness.language.arrays import Value
 from lemmata.harness.language.run import current
-from lemmata.harness.language.values import Number, Value, number
+from lemmata.harness.language.values import Number, number
 
 FLOATS = (float, np.float64)
 

@@ -10,18 +10,15 @@ import numpy as np
 from lemmata.harness.arithmetic.base import Array, Relation
 from lemmata.harness.arithmetic.exact import EXACT
 from lemmata.harness.effort import METER
+from lemmata.harness.language.arrays import Axis, Value, aligned, stacked
 from lemmata.harness.language.run import Unmet, current
 from lemmata.harness.language.values import (
-    Axis,
     Number,
     Operand,
     Proposition,
-    Value,
-    aligned,
     as_value,
     number,
     proposition,
-    stacked,
 )
 
 Function = TypeVar("Function", bound=Callable[..., Any])

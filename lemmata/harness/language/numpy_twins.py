@@ -10,17 +10,9 @@ from typing import Any
 import numpy as np
 
 from lemmata.harness.language import functions
+from lemmata.harness.language.arrays import Axis, Value, holds_values, numpy_twins, written_into
 from lemmata.harness.language.functions import concatenate, log, sqrt, stack, where
-from lemmata.harness.language.values import (
-    Axis,
-    Number,
-    Operand,
-    Value,
-    as_value,
-    number,
-    numpy_twins,
-    proposition,
-)
+from lemmata.harness.language.values import Number, Operand, as_value, number, proposition
 
 
 def _method(name: str) -> Callable[..., Any]:
@@ -253,7 +245,30 @@ FUNCTIONS = (
 """Those of NumPy that are its arrays' methods too."""
 
 
+def _call_ufunc(_: Value, ufunc: np.ufunc, method: str, *operands: Any, **options: Any) -> Any:
+    twin = numpy_twins.get(ufunc if method == "__call__" else getattr(ufunc, method))
+    if twin and method != "__call__":
+        return twin(*operands, **options)
+    (out,) = options.get("out", (None,))
+    if twin and set(options) <= {"out", "where"}:
+        result = twin(*operands)
+        if "where" in options and out is not None:
+            result = numpy_twins[np.where](options["where"], result, out)
+        return result if out is None else written_into(out, result)
+    plain = (x.plain() if isinstance(x, Value) else x for x in operands)
+    if isinstance(out, Value):
+        return out.overwritten(as_value(ufunc(*plain, **options | {"out": out.plain()})))
+    return getattr(ufunc, method)(*plain, **options)
+
+
+def _call_function(_: Value, function: Any, types: Any, args: Any, options: Any) -> Any:
+    result = numpy_twins.get(function, function._implementation)(*args, **options)
+    return as_value(result) if type(result) is np.ndarray and holds_values(result) else result
+
+
 def register() -> None:
+    Value.__array_ufunc__ = _call_ufunc  # type: ignore[attr-defined]
+    Value.__array_function__ = _call_function  # type: ignore[attr-defined]
     for name in FUNCTIONS:
         setattr(Value, name, partialmethod(getattr(np, name)))
     numpy_twins.update({f: _operator(twin, number) for f, twin in ON_NUMBERS.items()})

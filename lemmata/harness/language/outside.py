@@ -16,8 +16,9 @@ from lemmata.harness.arithmetic.base import Array
 from lemmata.harness.arithmetic.exact import undecided
 from lemmata.harness.arithmetic.reals import Infinity, Scalar, identity
 from lemmata.harness.effort import METER
+from lemmata.harness.language.arrays import holds_values
 from lemmata.harness.language.run import Indeterminate, Run, current
-from lemmata.harness.language.values import holds_values, number
+from lemmata.harness.language.values import number
 
 MAX_SHOWN = 160
 MAX_STEPS = 8

@@ -20,6 +20,7 @@ import numpy as np
 from lemmata.harness.arithmetic.constants import intended
 from lemmata.harness.arithmetic.exact import EXACT
 from lemmata.harness.language import callees
+from lemmata.harness.language.arrays import Value, holds_values, written_into
 from lemmata.harness.language.floats import (
     FLOATS,
     Constant,
@@ -29,15 +30,7 @@ from lemmata.harness.language.floats import (
 )
 from lemmata.harness.language.rewriting import HOOKS, Rewriter
 from lemmata.harness.language.run import current, in_library, is_authors
-from lemmata.harness.language.values import (
-    Number,
-    Proposition,
-    Value,
-    as_value,
-    holds_values,
-    number,
-    written_into,
-)
+from lemmata.harness.language.values import Number, Proposition, as_value, number
 
 _sources: dict[str, str] = {}
 

@@ -15,8 +15,9 @@ from lemmata.harness.arithmetic.exact import EXACT
 from lemmata.harness.claims import Claim
 from lemmata.harness.evaluation import conclude, running
 from lemmata.harness.explanation.source import assumed, returned
+from lemmata.harness.language.arrays import Value
 from lemmata.harness.language.run import Run
-from lemmata.harness.language.values import Number, Value, proposition
+from lemmata.harness.language.values import Number, proposition
 from lemmata.harness.space import Cases
 from lemmata.harness.standalone.printing import RESERVED
 from lemmata.harness.standalone.pruning import Check

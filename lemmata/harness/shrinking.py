@@ -100,8 +100,8 @@ def _polished(search: Search, witness: Cases) -> Cases:
     """The plainest witness of this shape that rounding and unit steps can reach."""
     if not witness.width:
         return witness
-    with search.budget.share(POLISHING_SECONDS):
-        for proposals in (_ranks, _roundings, _unit_steps, _roundings, _unit_steps):
+    with search.budget.share(POLISHING_SECONDS * max(1, witness.n / 5)):
+        for proposals in (_respacings, _roundings, _unit_steps, _roundings, _unit_steps):
             misses = 0
             while misses < (6 if proposals is _unit_steps else 1):
                 better = _plainer(search, witness, proposals(search, witness.floats()))
@@ -157,11 +157,23 @@ def _awkwardness(search: Search, cases: Cases, margins: Array) -> Array:
     return cost
 
 
-def _ranks(search: Search, witness: Cases) -> Iterator[Cases]:
-    """Each entry replaced by its rank among all, for a claim that only compares them."""
-    sizes = np.unique(np.abs(np.concatenate([[[0]], *witness.entries.values()])))
-    ranked = {k: np.sign(v) * np.searchsorted(sizes, np.abs(v)) for k, v in witness.entries.items()}
-    yield replace(witness, entries=ranked)
+def _respacings(search: Search, witness: Cases) -> Iterator[Cases]:
+    """The gaps between entries scaled and rounded, but never closed, so that their order stays."""
+    centred = {
+        name: kind.origin(witness.entries[name], witness.shape[name])
+        for name, kind in search.space.numeric.items()
+    }
+    for entries in (witness.entries, centred):
+        sizes = np.unique(np.abs(np.concatenate([[[0]], *entries.values()])))
+        gaps = np.diff(sizes, prepend=0)[:, None] * RANGES / (sizes[-1] or 1)
+        spaced = np.maximum(np.rint(gaps), 1).cumsum(axis=0) - 1
+        yield replace(
+            witness,
+            entries={
+                name: np.sign(rows) * spaced[np.searchsorted(sizes, np.abs(rows[:, 0]))]
+                for name, rows in entries.items()
+            },
+        )
 
 
 def _roundings(search: Search, witness: Cases) -> Iterator[Cases]:

@@ -1,5 +1,7 @@
 """The mechanisms that give the search its reach, each on a claim that needs it."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
@@ -19,6 +21,7 @@ from lemmata import (
 )
 from lemmata.harness.arithmetic.attention import Attention
 from lemmata.harness.checking import Options, investigate
+from lemmata.harness.engines.ascent import plateau
 from lemmata.harness.evaluation import decide, screen
 from lemmata.harness.language.paths import Path
 
@@ -111,3 +114,12 @@ def test_a_slow_predicate_gets_the_time_that_a_pass_needs():
         return max(W.ravel()) == 1
 
     assert investigate(has_an_edge, Options()).exact.met.total() >= 100
+
+
+def test_a_plateau_is_a_best_score_that_sizes_share():
+    def leads(*scores):
+        return SimpleNamespace(leads={n: (score, None) for n, score in enumerate(scores)})
+
+    assert plateau(leads(-0.5, -0.1, -0.1, -0.1, -0.1)) == -0.1
+    assert not plateau(leads(-0.1, -0.1, -0.1, -0.1, -0.05))
+    assert not plateau(leads(-999, -999, -999, -999))

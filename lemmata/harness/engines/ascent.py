@@ -24,6 +24,12 @@ def improves(score: float, on: float) -> bool:
     return score > on + PROGRESS * gap(on)
 
 
+def plateau(search: Search) -> float:
+    """The best score, if several sizes are stuck at it. That marks a trivial kind of case."""
+    leads = sorted((score for score, _ in search.leads.values()), reverse=True)
+    return leads[0] if len(leads) > 3 and leads[0] - leads[3] < TIE and leads[0] > -1 else 0
+
+
 class Ascent:
     """Each ascent draws its own temperament, since no one setting suits every claim."""
 
@@ -38,6 +44,7 @@ class Ascent:
             self.culled, self.parents, scored = lanes - 1, ONE_CASE_LANES, 2 * ONE_CASE_LANES
         self.patience = (8 + 2 * (cases.width + cases.n) / scored) * 2 ** (rng.geometric(0.6) - 1)
         self.shuns_ties = rng.random() < 0.75
+        self.plateau = plateau(search) if search.space.finite else 0
         self.attention = None
         if rng.random() < (0.9 if scores.max() > -TIE else 0.4):
             self.attention = Attention(int(rng.integers(1 << 30)), rng.choice([0, 0.5, 0.8]))
@@ -71,8 +78,10 @@ class Ascent:
             self.record, self.idle = best, 0
 
     def _judged(self, scores: Array) -> Array:
-        """A tie is usually a case of equality: as near as can be, and leading nowhere."""
-        return np.where(scores > -TIE, -1.0, scores) if self.shuns_ties else scores
+        """A tie or a plateau is usually as near as can be, and leads nowhere."""
+        if not self.shuns_ties:
+            return scores
+        return np.where((scores > -TIE) | (np.abs(scores - self.plateau) < TIE), -1.0, scores)
 
     def _slack(self, lanes: int) -> Array | float:
         noise = self.search.rng.exponential(size=lanes) if self.heat else 0.0

@@ -115,18 +115,24 @@ def lemmata_rate(subject, seconds):
     return result["cases"] / (time.process_time() - start)
 
 
-def sse_loop(cases):
+def uniform(state):
+    """A congruential generator, which costs a fraction of NumPy's."""
+    state[0] = state[0] * 6364136223846793005 + 1442695040888963407
+    return (state[0] >> 11 & (1 << 52) - 1) * 2.0**-52
+
+
+def sse_loop(cases, state):
     met, X, sums, sizes = 0, np.empty((10, 3)), np.empty((11, 3)), np.empty(11)
     labels = np.empty(10, np.int64)
     for case in range(cases):
         n, d = 8 + case % 3, 1 + case // 3 % 3
-        k = np.random.randint(2, n + 1)
+        k = 2 + int(uniform(state) * (n - 1))
         sums[:], sizes[:] = 0, 0
         for i in range(n):
-            labels[i] = i if i < k else int(np.random.random() * k)
+            labels[i] = i if i < k else int(uniform(state) * k)
             sizes[labels[i]] += 1
             for a in range(d):
-                X[i, a] = np.random.random()
+                X[i, a] = uniform(state)
                 sums[labels[i], a] += X[i, a]
         sizes[k], coarse, fine, is_proper = sizes[k - 1] + sizes[k - 2], 0.0, 0.0, True
         for a in range(d):
@@ -144,16 +150,16 @@ def sse_loop(cases):
     return met
 
 
-def ncut_loop(cases):
+def ncut_loop(cases, state):
     met, labels, volume, leaving = 0, np.empty(10, np.int64), np.empty(10), np.empty(10)
     for case in range(cases):
         n = 8 + case % 3
-        k = np.random.randint(2, n + 1)
+        k = 2 + int(uniform(state) * (n - 1))
         volume[:], leaving[:], between = 0, 0, 0.0
         for i in range(n):
-            a = labels[i] = i if i < k else int(np.random.random() * k)
-            for b in labels[:i]:
-                weight = np.random.random()
+            a = labels[i] = i if i < k else int(uniform(state) * k)
+            for j in range(i):
+                b, weight = labels[j], uniform(state)
                 volume[a] += weight
                 volume[b] += weight
                 leaving[a] += weight * (a != b)
@@ -171,10 +177,11 @@ def ncut_loop(cases):
 def compiled_rate(loop):
     import numba
 
-    compiled = numba.njit(loop)
-    compiled(1)
+    numba.extending.register_jitable(inline="always")(uniform)
+    compiled, state = numba.njit(loop, error_model="numpy"), np.ones(1, np.int64)
+    compiled(1, state)
     start = time.process_time()
-    return compiled(3_000_000) / (time.process_time() - start)
+    return compiled(10_000_000, state) / (time.process_time() - start)
 
 
 def main(seconds):

@@ -24,8 +24,11 @@ EFFORT = 0.6
 """The default search, in seconds' worth of work."""
 PERSISTENCE = 20
 """How much longer it goes on when the claim expects a witness."""
-ROUNDS = (1, 2, 5)
-"""While a pass would be hollow, it is tried again with these multiples of the effort."""
+ROUNDS = (1, 2, 5, 12)
+"""While a pass would be hollow, it is tried again with these multiples of the effort.
+
+The last is only for a claim whose premises have been met at all.
+"""
 DIAGNOSIS = 6
 """How much more effort goes into a diagnosis."""
 PROOF_EFFORT = 10
@@ -67,6 +70,8 @@ def investigate(
         if options.prove and budget.timed:
             searching = searching / 2 if claim.expects_witness else min(searching / 2, effort)
         for share in ROUNDS[: 1 if budget.timed or claim.expects_witness else None]:
+            if share == ROUNDS[-1] and not evidence.exact.met.total():
+                break
             with budget.share(share * searching):
                 pursue(search, [options.engine] if options.engine else [], on_witness)
             if claim.quantifier == "exists" or judge(claim, evidence)[0] != "inconclusive":

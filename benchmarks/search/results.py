@@ -107,9 +107,15 @@ def _observed(runs: pd.DataFrame, deadline: float) -> bool:
     return bool(len(runs) and (runs.n.notna() | (runs.limit >= deadline)).all())
 
 
+def _horizon(runs: pd.DataFrame) -> pd.Series:
+    """For each run: how long its seed was given, on every claim that it did not refute sooner."""
+    longest = runs.limit.groupby(runs.seed).transform("max")
+    return runs.limit.where(runs.n.isna(), longest).groupby(runs.seed).transform("min")
+
+
 def _share(runs: pd.DataFrame, deadline: float) -> str:
     """Over the seeds that ran this long on every claim."""
-    seeds = runs.groupby("seed").filter(lambda own: _observed(own, deadline))
+    seeds = runs if _observed(runs, deadline) else runs[_horizon(runs) >= deadline]
     if seeds.empty:
         return "–"
     fewer = f" ({seeds.seed.nunique()} of the seeds)" if len(seeds) < len(runs) else ""
@@ -145,9 +151,7 @@ def plot(runs: pd.DataFrame, file: Path) -> None:
     curves = {}
     for part, panel in zip(parts, panels, strict=True):
         for name, own in false[false.part == part].groupby("contender"):
-            # A seed counts for as long as all its runs went on.
-            horizon = own.limit.where(own.n.isna(), false.limit.max()).groupby(own.seed)
-            end = (horizon := horizon.transform("min")).max()
+            end = (horizon := _horizon(own)).max()
             times = [1e-3, *sorted(own.seconds[own.seconds <= end]), end]
             shares = [(own.seconds[horizon >= time] <= time).mean() for time in times]
             (curves[name],) = panel.step(times, shares, where="post", color=colours[name])

@@ -50,14 +50,15 @@ def _proved(record: dict[str, Any]) -> str:
     return f"n ≤ {n}" if wording.is_sized(record) else "all"
 
 
-def _notes(record: dict[str, Any], *, described: bool) -> Iterator[str]:
+def _notes(record: dict[str, Any], *, described: bool, swept: bool) -> Iterator[str]:
     if record["one_case"] and not record["error"]:
         yield f"ran one case at a time: {record['one_case']}"
     if described or record["witness"]:
         return
     if record["left_for_floats"]:
         yield f"is not exact from {record['left_for_floats']}"
-    elif (stopped := (record["proof"] or {}).get("stopped")) and not record["one_case"]:
+    # In a sweep nearly every proof has stopped somewhere, and saying so would bury the news.
+    elif (stopped := (record["proof"] or {}).get("stopped")) and not (record["one_case"] or swept):
         yield f"is not proved{wording.at_size(record, stopped['n'])}: {stopped['why']}"
 
 
@@ -94,10 +95,12 @@ def summarise(results: dict[str, Any], out: Path) -> None:
     for record in records:
         has_more = record["witness"] or record["proof"] or record["diagnosis"]
         # A sweep diagnoses every claim unasked.
-        was_asked = record["diagnosis"] and "history" not in results
+        swept = "history" in results
+        was_asked = record["diagnosis"] and not swept
         if described := bool(record["surprise"] or was_asked or (has_more and len(records) <= FEW)):
             console.print(f"\n{describe(record)}", soft_wrap=True)
-        notes += [f"{record['id']} {note}" for note in _notes(record, described=described)]
+        own = _notes(record, described=described, swept=swept)
+        notes += [f"{record['id']} {note}" for note in own]
     if notes:
         console.print("\n".join(["", *map(printable, notes)]), soft_wrap=True)
     verdicts = ", ".join(

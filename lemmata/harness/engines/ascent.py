@@ -105,9 +105,5 @@ class Ascent:
         worst = order[: self.culled]
         best = order[lanes - 1 - (rng.random(self.culled) ** 2 * self.parents).astype(int)]
         source[worst], self.scores[worst] = source[best], self.scores[best]
-        entries = {
-            name: np.concatenate([rows, new.entries[name]], axis=1).take(source, axis=1)
-            for name, rows in old.entries.items()
-        }
-        self.cases = Cases(old.n, old.shape, entries)
+        self.cases = Cases.joined([old, new]).pick(source)
         METER.work += 40_000 + lanes * (20 + old.width)
